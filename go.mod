@@ -1,0 +1,3 @@
+module github.com/gohadoop/gohadoop
+
+go 1.26
