@@ -107,5 +107,9 @@ func (in install) hasJars() bool {
 }
 
 func installFiles() map[string][]byte {
-	return map[string][]byte{"pom.xml": pom, "log4j.properties": log4j}
+	return map[string][]byte{
+		"pom.xml":          pom,
+		"log4j.properties": log4j,
+		"core-site.xml":    []byte("<configuration/>\n"), // Hadoop's shell does not start without one
+	}
 }

@@ -60,7 +60,7 @@ func (j JVM) LibDir() string { return filepath.Join(j.dir(), "lib") }
 
 // Classpath returns the value of java's -cp flag.
 func (j JVM) Classpath() string {
-	all := append(slices.Clone(j.classpath), filepath.Join(j.LibDir(), "*"))
+	all := append(slices.Clone(j.classpath), filepath.Join(j.LibDir(), "*"), j.dir())
 	return strings.Join(all, string(os.PathListSeparator))
 }
 

@@ -20,6 +20,14 @@ func TestEachVersionRunsOnItsJDK(t *testing.T) {
 	})
 }
 
+func TestShellStarts(t *testing.T) {
+	hadoop.Each(t, func(t *testing.T, jvm hadoop.JVM) {
+		if got := jvm.MustRun(t, "org.apache.hadoop.fs.FsShell", "-stat", "%F", "testdata"); string(got) != "directory\n" {
+			t.Errorf("got %q, want directory", got)
+		}
+	})
+}
+
 func TestCompileErrorNamesTheLine(t *testing.T) {
 	sources := fstest.MapFS{"Broken.java": {Data: []byte("class Broken {\n  Missing field;\n}\n")}}
 	_, err := hadoop.V3.Require(t).Compile(t.Context(), sources)
