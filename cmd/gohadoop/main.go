@@ -1,0 +1,39 @@
+// Command gohadoop runs Hadoop jobs and works with Hadoop's files, with no JVM.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/gohadoop/gohadoop/internal/process"
+)
+
+// commandLine lists the subcommands. Each has a Run method, which may take a
+// context.Context that ends on Ctrl-C. process.WithExitCode sets
+// the exit status.
+type commandLine struct {
+}
+
+func main() {
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	parser := kong.Must(&commandLine{},
+		kong.Name("gohadoop"),
+		kong.Description("Hadoop without the JVM."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	return process.Run("gohadoop", func(ctx context.Context) error {
+		command, err := parser.Parse(args)
+		if err != nil {
+			return process.WithExitCode(err, process.ExitUsage)
+		}
+		command.BindTo(ctx, (*context.Context)(nil))
+		return command.Run()
+	})
+}

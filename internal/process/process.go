@@ -1,0 +1,61 @@
+// Package process is what a program's main function does for the whole process:
+// signals, the last error message and the exit status.
+package process
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+)
+
+// Exit statuses that every command shares.
+const (
+	ExitFailure = 1
+	ExitUsage   = 2
+	// exitSignal plus its number is the shell's status for death by a signal.
+	exitSignal = 128
+)
+
+type exitError struct {
+	error
+	code int
+}
+
+func (e exitError) Unwrap() error { return e.error }
+
+// WithExitCode returns err, to end the process with the given status.
+func WithExitCode(err error, code int) error { return exitError{err, code} }
+
+// Run calls main under a context that ends when the process is asked to stop,
+// prints its error after name, and returns the exit status.
+func Run(name string, main func(context.Context) error) int {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
+	go func() {
+		s := (<-signals).(syscall.Signal)
+		signal.Stop(signals) // A second signal ends the process at once.
+		cancel(WithExitCode(fmt.Errorf("stopped by a signal (%v)", s), exitSignal+int(s)))
+	}()
+
+	err := main(ctx)
+	if err == nil {
+		return 0
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+	if exit, ok := errors.AsType[exitError](err); ok {
+		return exit.code
+	}
+	return ExitFailure
+}
