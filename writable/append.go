@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
-	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // An EncodeError reports a value that Hadoop's format cannot hold. Append
@@ -124,46 +122,4 @@ func AppendText(dst []byte, s string) []byte {
 // AppendBytes appends b as a BytesWritable: an int length, then the bytes.
 func AppendBytes(dst, b []byte) []byte {
 	return append(AppendInt(dst, javaLength(len(b))), b...)
-}
-
-// AppendUTF appends s as DataOutput.writeUTF does: a two-byte length, then
-// modified UTF-8, in which NUL takes two bytes and each half of a surrogate
-// pair takes three. It panics with an [*EncodeError] if s is not UTF-8, or
-// takes more than 65535 bytes.
-func AppendUTF(dst []byte, s string) []byte {
-	start := len(dst)
-	dst = append(dst, 0, 0)
-	for i := 0; i < len(s); {
-		r, size := utf8.DecodeRuneInString(s[i:])
-		switch {
-		case r == 0:
-			dst = append(dst, 0xc0, 0x80)
-		case size == 4:
-			high, low := utf16.EncodeRune(r)
-			dst = appendSurrogate(appendSurrogate(dst, high), low)
-		case r == utf8.RuneError && size == 1:
-			if !startsWithSurrogate(s[i:]) {
-				cannotEncode("writeUTF needs UTF-8, but byte %d of the string is %#02x", i, s[i])
-			}
-			size = 3 // Half a pair, which Java allows and ReadUTF preserves.
-			fallthrough
-		default:
-			dst = append(dst, s[i:i+size]...)
-		}
-		i += size
-	}
-	n := len(dst) - start - 2
-	if n > math.MaxUint16 {
-		cannotEncode("a string of %d bytes is over writeUTF's limit of %d", n, math.MaxUint16)
-	}
-	binary.BigEndian.PutUint16(dst[start:], uint16(n))
-	return dst
-}
-
-func appendSurrogate(dst []byte, r rune) []byte {
-	return append(dst, 0xed, 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f)
-}
-
-func startsWithSurrogate(s string) bool {
-	return len(s) >= 3 && s[0] == 0xed && s[1]&0xe0 == 0xa0 && s[2]&0xc0 == 0x80
 }

@@ -1,7 +1,6 @@
 package writable
 
 import (
-	"fmt"
 	"reflect"
 	"unsafe"
 )
@@ -88,27 +87,30 @@ func sliceOps(t reflect.Type, element ops) ops {
 	}
 }
 
-var primitiveNames = map[reflect.Kind]string{
-	reflect.Bool: "boolean", reflect.Int8: "byte", reflect.Uint16: "char", reflect.Int16: "short",
-	reflect.Int32: "int", reflect.Int64: "long", reflect.Float32: "float", reflect.Float64: "double",
+// primitives gives the Java name of each Primitive.
+var primitives = map[reflect.Type]string{
+	reflect.TypeFor[bool](): "boolean", reflect.TypeFor[int8](): "byte",
+	reflect.TypeFor[uint16](): "char", reflect.TypeFor[int16](): "short",
+	reflect.TypeFor[int32](): "int", reflect.TypeFor[int64](): "long",
+	reflect.TypeFor[float32](): "float", reflect.TypeFor[float64](): "double",
 }
 
-func (ArrayPrimitive[T]) buildOps(b *builder) (ops, error) {
-	t := reflect.TypeFor[T]()
-	name, element := primitiveNames[t.Kind()], charOps()
+func primitiveListOps(t reflect.Type) ops {
+	element := charOps()
 	if t.Kind() != reflect.Uint16 {
-		var err error
-		if element, err = b.build(t); err != nil {
-			return ops{}, err
-		}
+		element, _ = new(builder).build(t) // Every other Primitive has a Writable.
 	}
-	list := sliceOps(reflect.TypeFor[[]T](), element)
+	return sliceOps(reflect.SliceOf(t), element)
+}
+
+func (ArrayPrimitive[T]) buildOps(*builder) (ops, error) {
+	name, list := primitives[reflect.TypeFor[T]()], primitiveListOps(reflect.TypeFor[T]())
 	o := list
 	o.class = ioPackage + "ArrayPrimitiveWritable"
 	o.append = func(dst []byte, p unsafe.Pointer) []byte { return list.append(AppendUTF(dst, name), p) }
 	o.decode = func(in *DataInput, p unsafe.Pointer) {
 		if got := in.Next(int(in.ReadShort())); string(got) != name {
-			in.Fail(fmt.Errorf("writable: the array holds %q, not %q", got, name))
+			in.failf("the array holds %q, not %q", got, name)
 		}
 		list.decode(in, p)
 	}

@@ -24,6 +24,9 @@ func (b *builder) build(t reflect.Type) (ops, error) {
 	b.enclosing = append(b.enclosing, t)
 	defer func() { b.enclosing = b.enclosing[:len(b.enclosing)-1] }()
 
+	if t == reflect.TypeFor[Any]() {
+		return ops{}, errors.New("writable.Any can only be the key or value of a Map or SortedMap")
+	}
 	if o, ok := ownTypeOps(t); ok {
 		return o, nil
 	}
@@ -44,6 +47,8 @@ func ownTypeOps(t reflect.Type) (ops, bool) {
 		return nullOps(), true
 	case reflect.TypeFor[MD5Hash]():
 		return md5Ops(), true
+	case reflect.TypeFor[UTF8]():
+		return utf8Ops(), true
 	}
 	return ops{}, false
 }
@@ -87,7 +92,7 @@ func (b *builder) defaultOps(t reflect.Type) (ops, error) {
 	case reflect.Pointer:
 		return ops{}, fmt.Errorf("%v is a pointer; use %v", t, t.Elem())
 	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		return ops{}, errors.New(t.String() + " has no Writable, as Java has no unsigned integers")
+		return ops{}, fmt.Errorf("%v has no Writable, as Java has no unsigned integers", t)
 	}
 	return ops{}, fmt.Errorf("%v has no Writable", t)
 }

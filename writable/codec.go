@@ -107,7 +107,7 @@ func (c *Codec[T]) Comparable() bool { return c.compare != nil }
 func (c *Codec[T]) Compare(a, b *T) int { return c.compare(unsafe.Pointer(a), unsafe.Pointer(b)) }
 
 // Orderable reports whether T has the encoding of [Codec.AppendOrdered]. It has
-// if it is Comparable, and no part of it is hand-written or has a CompareTo method.
+// if it is Comparable, and no part of it is a [UTF8] or has a CompareTo method.
 func (c *Codec[T]) Orderable() bool { return c.last.append != nil }
 
 // AppendOrdered appends a sort key: bytes.Compare of two keys agrees with

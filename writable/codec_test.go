@@ -106,6 +106,8 @@ func TestProperties(t *testing.T) {
 	checkProperties(t, rapid.Make[writable.Array[scalars]]())
 	checkProperties(t, rapid.Make[writable.ArrayPrimitive[uint16]]())
 	checkProperties(t, rapid.Make[writable.ArrayPrimitive[float64]]())
+	checkProperties(t, rapid.Make[writable.UTF8]())
+	checkProperties(t, rapid.Make[writable.Map[string, writable.SortedMap[int16, []byte]]]())
 	pairs := rapid.Custom(func(t *rapid.T) descendingPair {
 		return descendingPair{string(awkward.Draw(t, "first")), awkward.Draw(t, "second")}
 	})

@@ -9,8 +9,8 @@
 //	float64     DoubleWritable   int32    IntWritable
 //	float32     FloatWritable    []T      ArrayWritable
 //
-// [VInt], [VLong], [Null], [MD5Hash], [ArrayPrimitive], [Map] and [SortedMap]
-// cover the rest.
+// [VInt], [VLong], [Null], [MD5Hash], [UTF8], [ArrayPrimitive], [Map] and
+// [SortedMap] cover the rest.
 //
 // A struct of such types needs no extra code. It is written as its fields in
 // order, is ordered field by field (descending for a field tagged
@@ -24,5 +24,6 @@
 //	String() string
 //	JavaClass() string  // called once, on the zero value
 //
-// [For] returns the [Codec] of a type.
+// [For] returns the [Codec] of a type. [ForClass] handles values whose class is
+// known only at run time.
 package writable

@@ -1,7 +1,6 @@
 package writable
 
 import (
-	"bytes"
 	"math"
 	"strconv"
 )
@@ -21,7 +20,7 @@ func appendJavaFloat(dst []byte, v float64, bitSize int) []byte {
 		return append(dst, "Infinity"...)
 	}
 	var scratch [32]byte
-	digits, exp := shortestDigits(scratch[:0], v, bitSize)
+	digits, exp := javaDigits(scratch[:0], v, bitSize)
 	switch {
 	case exp < -3 || exp >= 7:
 		dst = appendFraction(append(dst, digits[0]), digits[1:])
@@ -40,16 +39,4 @@ func appendFraction(dst, digits []byte) []byte {
 		return append(dst, ".0"...)
 	}
 	return append(append(dst, '.'), digits...)
-}
-
-// shortestDigits returns the fewest digits that identify v, and the power of ten of the first.
-func shortestDigits(buf []byte, v float64, bitSize int) (digits []byte, exp int) {
-	buf = strconv.AppendFloat(buf, v, 'e', -1, bitSize)
-	e := bytes.IndexByte(buf, 'e')
-	exp, _ = strconv.Atoi(string(buf[e+1:]))
-	if e == 1 {
-		return buf[:1], exp
-	}
-	buf[1] = buf[0]
-	return buf[1:e], exp
 }

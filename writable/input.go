@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"unicode/utf16"
-	"unicode/utf8"
 	"unsafe"
 )
 
@@ -217,58 +215,6 @@ func (in *DataInput) ReadText() string { return asString(in.own(in.nextText())) 
 
 // ReadBytes is BytesWritable.readFields: an int length, then the bytes.
 func (in *DataInput) ReadBytes() []byte { return in.own(in.Next(int(in.ReadInt()))) }
-
-// ReadUTF is DataInput.readUTF. Half a surrogate pair, which Java allows, stays
-// in its three-byte form, so that [AppendUTF] writes it back unchanged.
-func (in *DataInput) ReadUTF() string {
-	b := in.Next(int(uint16(in.ReadShort())))
-	if utf8.Valid(b) && !hasFourByteRune(b) {
-		return asString(in.own(b))
-	}
-	var scratch [256]byte
-	s := scratch[:0]
-	for i := 0; i < len(b); {
-		r, size := decodeModifiedUTF8(b[i:])
-		if size == 0 {
-			in.failf("malformed modified UTF-8 at byte %d of a string", i)
-			return ""
-		}
-		i += size
-		if !utf16.IsSurrogate(r) {
-			s = utf8.AppendRune(s, r)
-			continue
-		}
-		low, size := decodeModifiedUTF8(b[i:])
-		if whole := utf16.DecodeRune(r, low); whole != utf8.RuneError {
-			s, i = utf8.AppendRune(s, whole), i+size
-		} else {
-			s = appendSurrogate(s, r)
-		}
-	}
-	return asString(in.Keep(s))
-}
-
-func hasFourByteRune(b []byte) bool {
-	for _, c := range b {
-		if c >= 0xf0 {
-			return true
-		}
-	}
-	return false
-}
-
-// decodeModifiedUTF8 returns the first UTF-16 unit of b and its size, which is 0 if it is malformed.
-func decodeModifiedUTF8(b []byte) (unit rune, size int) {
-	switch {
-	case len(b) >= 1 && b[0] < 0x80:
-		return rune(b[0]), 1
-	case len(b) >= 2 && b[0]&0xe0 == 0xc0 && b[1]&0xc0 == 0x80:
-		return rune(b[0]&0x1f)<<6 | rune(b[1]&0x3f), 2
-	case len(b) >= 3 && b[0]&0xf0 == 0xe0 && b[1]&0xc0 == 0x80 && b[2]&0xc0 == 0x80:
-		return rune(b[0]&0x0f)<<12 | rune(b[1]&0x3f)<<6 | rune(b[2]&0x3f), 3
-	}
-	return 0, 0
-}
 
 // readCount reads the int that counts the elements of an array or map, each of
 // which takes at least elementSize bytes.
