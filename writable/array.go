@@ -103,7 +103,7 @@ func primitiveListOps(t reflect.Type) ops {
 	return sliceOps(reflect.SliceOf(t), element)
 }
 
-func (ArrayPrimitive[T]) buildOps(*builder) (ops, error) {
+func (ArrayPrimitive[T]) buildOps(*builder) (ops, error) { //nolint:unparam // It implements container.
 	name, list := primitives[reflect.TypeFor[T]()], primitiveListOps(reflect.TypeFor[T]())
 	o := list
 	o.class = ioPackage + "ArrayPrimitiveWritable"

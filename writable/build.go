@@ -58,7 +58,7 @@ func (b *builder) defaultOps(t reflect.Type) (ops, error) {
 	if isHandWritten(t) {
 		return handWrittenOps(t)
 	}
-	if c, ok := reflect.New(t).Interface().(container); ok && t.Kind() != reflect.Struct {
+	if c, ok := reflect.TypeAssert[container](reflect.New(t)); ok && t.Kind() != reflect.Struct {
 		return c.buildOps(b)
 	}
 	switch t.Kind() {

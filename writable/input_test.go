@@ -132,7 +132,14 @@ func TestNoAllocation(t *testing.T) {
 	checkNoAllocation(t, &scalars{Float: 0.1, Double: 1.0 / 3, Bytes: []byte("a\x00"), Text: "b"})
 	checkNoAllocation(t, &nestedKey{"a\x00", descendingPair{"b", nil}, descendingPair{"c", []byte("d")}})
 	checkNoAllocation(t, &struct{ N byLastDigit }{7})
-	checkNoAllocation(t, &note{"nul\x00"})
+}
+
+func TestHandWrittenDoesNotAllocate(t *testing.T) {
+	c, v, buf := codecOf[note](t), &note{"nul\x00"}, make([]byte, 0, 64)
+	var in writable.DataInput
+	if n := testing.AllocsPerRun(1000, func() { in.Reset(c.Append(buf, v)); c.Decode(&in, v) }); n > 0 {
+		t.Errorf("%v allocations for each record", n)
+	}
 }
 
 // FuzzDecode checks that no input panics, and that what decodes is stable from then on.

@@ -30,7 +30,7 @@ type binding[I any] struct {
 }
 
 func bind[I any](t reflect.Type) (binding[I], bool) {
-	i, ok := reflect.New(t).Interface().(I)
+	i, ok := reflect.TypeAssert[I](reflect.New(t))
 	return binding[I]{(*[2]unsafe.Pointer)(unsafe.Pointer(&i))[0]}, ok
 }
 
@@ -40,8 +40,8 @@ func (b binding[I]) to(p unsafe.Pointer) I {
 }
 
 func isHandWritten(t reflect.Type) bool {
-	_, writes := reflect.New(t).Interface().(interface{ Write(*DataOutput) })
-	_, reads := reflect.New(t).Interface().(interface{ ReadFields(*DataInput) })
+	_, writes := reflect.TypeAssert[interface{ Write(*DataOutput) }](reflect.New(t))
+	_, reads := reflect.TypeAssert[interface{ ReadFields(*DataInput) }](reflect.New(t))
 	return writes || reads
 }
 
@@ -117,7 +117,7 @@ func (o *ops) hashAndPrintAsBytes() {
 
 // applyMethods replaces defaults with t's optional methods.
 func applyMethods(o *ops, t reflect.Type) error {
-	if c, ok := reflect.New(t).Interface().(classNamer); ok {
+	if c, ok := reflect.TypeAssert[classNamer](reflect.New(t)); ok {
 		o.class = c.JavaClass()
 	}
 	if h, ok := bind[hasher](t); ok {
