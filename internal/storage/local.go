@@ -70,6 +70,8 @@ func (local) Rename(_ context.Context, from, to string) error {
 	return os.Rename(from, to)
 }
 
+func (local) Remove(_ context.Context, name string) error { return os.Remove(name) }
+
 func (local) RemoveAll(_ context.Context, name string) error { return os.RemoveAll(name) }
 
 func (local) URI(name string) string { return "file:" + path.Join("/", name) }

@@ -20,6 +20,8 @@ type FileSystem interface {
 	MkdirAll(ctx context.Context, name string) error
 	// Rename moves a file or folder in one step, and fails if the target exists.
 	Rename(ctx context.Context, from, to string) error
+	// Remove deletes a file or an empty folder.
+	Remove(ctx context.Context, name string) error
 	RemoveAll(ctx context.Context, name string) error
 	// URI returns the name as Hadoop prints it, with its scheme.
 	URI(name string) string
