@@ -1,0 +1,3 @@
+<configuration>
+  <property><name>a</name><value>1</value></property>
+  <property><name>b</name><value>2</value

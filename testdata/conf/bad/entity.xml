@@ -1,0 +1,3 @@
+<configuration>
+  <property><name>a</name><value>&nbsp;</value></property>
+</configuration>

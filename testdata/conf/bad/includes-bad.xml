@@ -1,0 +1,3 @@
+<configuration xmlns:xi="http://www.w3.org/2001/XInclude">
+  <xi:include href="mismatched.xml"><xi:fallback/></xi:include>
+</configuration>

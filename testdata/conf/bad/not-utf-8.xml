@@ -1,0 +1,3 @@
+<configuration>
+  <property><name>a</name><value>é</value></property>
+</configuration>

@@ -1,0 +1,1 @@
+fs.defaultFS=hdfs://nn

@@ -1,0 +1,4 @@
+<configuration>
+</configuration>
+<configuration>
+</configuration>

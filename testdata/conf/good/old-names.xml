@@ -1,0 +1,10 @@
+<configuration>
+  <property><name>fs.default.name</name><value>hdfs://old</value></property>
+  <property><name>mapreduce.job.reduces</name><value>1</value></property>
+  <property><name>mapred.reduce.tasks</name><value>2</value></property>
+  <property><name>io.sort.mb</name><value>3</value><final>true</final></property>
+  <property><name>mapreduce.task.io.sort.mb</name><value>4</value></property>
+  <property><name>dfs.block.size</name><value>64m</value></property>
+  <property><name>yarn.resourcemanager.zk-address</name><value>zk</value></property>
+  <property><name>by.old.name</name><value>${fs.default.name}/${mapred.reduce.tasks}</value></property>
+</configuration>

@@ -1,0 +1,1 @@
+<property><name>lone.property</name><value>yes</value></property>

@@ -1,0 +1,3 @@
+<configuration>
+  <property><name>beside.outermost</name><value>yes</value></property>
+</configuration>

@@ -1,0 +1,59 @@
+<configuration>
+  <property><name>value.00</name><value>0</value></property>
+  <property><name>value.01</name><value>-7</value></property>
+  <property><name>value.02</name><value>+7</value></property>
+  <property><name>value.03</name><value> 42
+</value></property>
+  <property><name>value.04</name><value>010</value></property>
+  <property><name>value.05</name><value>0x1F</value></property>
+  <property><name>value.06</name><value>-0X1f</value></property>
+  <property><name>value.07</name><value>0x</value></property>
+  <property><name>value.08</name><value>1_000</value></property>
+  <property><name>value.09</name><value>1,000</value></property>
+  <property><name>value.10</name><value>2147483647</value></property>
+  <property><name>value.11</name><value>2147483648</value></property>
+  <property><name>value.12</name><value>-2147483648</value></property>
+  <property><name>value.13</name><value>9223372036854775807</value></property>
+  <property><name>value.14</name><value>9223372036854775808</value></property>
+  <property><name>value.15</name><value>1k</value></property>
+  <property><name>value.16</name><value>2M</value></property>
+  <property><name>value.17</name><value>-3g</value></property>
+  <property><name>value.18</name><value>4t</value></property>
+  <property><name>value.19</name><value>5P</value></property>
+  <property><name>value.20</name><value>7e</value></property>
+  <property><name>value.21</name><value>8e</value></property>
+  <property><name>value.22</name><value>1kb</value></property>
+  <property><name>value.23</name><value>1 k</value></property>
+  <property><name>value.24</name><value>1.5g</value></property>
+  <property><name>value.25</name><value>k</value></property>
+  <property><name>value.26</name><value>0.8</value></property>
+  <property><name>value.27</name><value>.5</value></property>
+  <property><name>value.28</name><value>5.</value></property>
+  <property><name>value.29</name><value>1e3</value></property>
+  <property><name>value.30</name><value>1.0E-4</value></property>
+  <property><name>value.31</name><value>0.8f</value></property>
+  <property><name>value.32</name><value>3d</value></property>
+  <property><name>value.33</name><value>NaN</value></property>
+  <property><name>value.34</name><value>-Infinity</value></property>
+  <property><name>value.35</name><value>inf</value></property>
+  <property><name>value.36</name><value>nan</value></property>
+  <property><name>value.37</name><value>0x1p4</value></property>
+  <property><name>value.38</name><value>1e999</value></property>
+  <property><name>value.39</name><value>10ns</value></property>
+  <property><name>value.40</name><value>10us</value></property>
+  <property><name>value.41</name><value>10MS</value></property>
+  <property><name>value.42</name><value>10s</value></property>
+  <property><name>value.43</name><value>10m</value></property>
+  <property><name>value.44</name><value>10h</value></property>
+  <property><name>value.45</name><value>10 s</value></property>
+  <property><name>value.46</name><value>1.5s</value></property>
+  <property><name>value.47</name><value>true</value></property>
+  <property><name>value.48</name><value> TRUE </value></property>
+  <property><name>value.49</name><value>False</value></property>
+  <property><name>value.50</name><value>yes</value></property>
+  <property><name>value.51</name><value>1</value></property>
+  <property><name>value.52</name><value>a, b ,c</value></property>
+  <property><name>value.53</name><value>a,
+  b
+  c,,</value></property>
+</configuration>
