@@ -50,6 +50,25 @@ func (j JVM) MustRun(t testing.TB, class string, args ...string) []byte {
 	return out
 }
 
+// MustStartHDFS is StartHDFS for a test. The cluster ends with the test, which shows the
+// daemons' logs if it has failed.
+func (j JVM) MustStartHDFS(t testing.TB, opts HDFSOptions) *HDFS {
+	t.Helper()
+	hdfs, err := j.StartHDFS(t.Context(), t.TempDir(), opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		hdfs.Close()
+		for _, d := range hdfs.daemons() {
+			if log, _ := os.ReadFile(d.logFile()); t.Failed() && len(log) > 0 {
+				t.Logf("%s:\n%s", filepath.Base(d.Dir), log)
+			}
+		}
+	})
+	return hdfs
+}
+
 // Updating reports whether $GOHADOOP_UPDATE asks for golden files to be written anew.
 func Updating() bool { return os.Getenv("GOHADOOP_UPDATE") != "" }
 
