@@ -48,6 +48,14 @@ func (c *Class) Known() bool { return c.ops != unknownClass.ops }
 // Comparable reports whether the order of the class is known.
 func (c *Class) Comparable() bool { return c.ops.compare != nil }
 
+// Check returns an error if data is not one value of the class, as far as its layout is known.
+func (c *Class) Check(data []byte) error {
+	if err := c.load(c.first, data); err != nil && !errors.Is(err, ErrUnknownClass) {
+		return err
+	}
+	return nil
+}
+
 // AppendText appends Java's toString of the value that data holds. A map that
 // holds an unknown class prints as an unknown class does.
 func (c *Class) AppendText(dst, data []byte) ([]byte, error) {
