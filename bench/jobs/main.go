@@ -15,8 +15,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/gohadoop/gohadoop/bench/internal/measure"
@@ -53,23 +51,19 @@ func main() {
 		return nil
 	})
 	flag.Parse()
-	if err := b.run(*pattern); err != nil {
+	chosen, err := measure.Choose(*pattern, names)
+	if err == nil {
+		err = b.run(chosen)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "jobs:", err)
 		os.Exit(1)
 	}
 }
 
-func (b *bench) run(pattern string) error {
+func (b *bench) run(chosen map[string]bool) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	wanted, err := regexp.Compile("^(" + pattern + ")$")
-	if err != nil {
-		return err
-	}
-	chosen := slices.DeleteFunc(slices.Clone(cases), func(c benchCase) bool { return !wanted.MatchString(c.name) })
-	if len(chosen) == 0 {
-		return fmt.Errorf("no case matches %q; -help lists them", pattern)
-	}
 	if b.workDir, err = os.MkdirTemp("", "gohadoop-bench-"); err != nil {
 		return err
 	}
@@ -79,7 +73,10 @@ func (b *bench) run(pattern string) error {
 	}
 
 	table := measure.NewTable(os.Stdout)
-	for _, c := range chosen {
+	for _, c := range cases {
+		if !chosen[c.name] {
+			continue
+		}
 		results, err := b.compare(ctx, c)
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.name, err)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -69,13 +70,18 @@ func Process(cmd *exec.Cmd) (Sample, error) {
 	if cmd.Stderr == nil {
 		cmd.Stderr = &stderr
 	}
-	sample, err := Call(cmd.Run)
+	run, err := Call(cmd.Run)
 	if err != nil {
 		return Sample{}, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
 	}
-	sample.CPU = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	sample.PeakRSS = peakRSS(cmd.ProcessState)
+	sample := Usage(cmd.ProcessState)
+	sample.Wall = run.Wall
 	return sample, nil
+}
+
+// Usage returns the CPU time and peak memory of a process that has ended.
+func Usage(state *os.ProcessState) Sample {
+	return Sample{CPU: state.UserTime() + state.SystemTime(), PeakRSS: peakRSS(state)}
 }
 
 // Call measures the wall time of work done in this process.
