@@ -8,15 +8,18 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/gohadoop/gohadoop/internal/process"
+	"github.com/gohadoop/gohadoop/streaming"
 )
 
 // commandLine lists the subcommands. Each has a Run method, which may take a
 // context.Context that ends on Ctrl-C. process.WithExitCode sets
 // the exit status.
 type commandLine struct {
+	Streaming streamingCommand `cmd:"" passthrough:"" help:"Run a MapReduce job made of executables, as Hadoop Streaming does."`
 }
 
 func main() {
+	streaming.Init(streamingJob)
 	os.Exit(run(os.Args[1:]))
 }
 

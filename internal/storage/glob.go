@@ -37,7 +37,7 @@ func (r *Resolver) Glob(ctx context.Context, pattern string) ([]Info, error) {
 		}
 		matches = append(matches, found...)
 	}
-	slices.SortFunc(matches, func(a, b Info) int { return strings.Compare(a.Path.Name, b.Path.Name) })
+	SortByName(matches)
 	return slices.CompactFunc(matches, func(a, b Info) bool { return a.Path.Name == b.Path.Name }), nil
 }
 

@@ -5,6 +5,8 @@ import (
 	"context"
 	"io"
 	"path"
+	"slices"
+	"strings"
 )
 
 // A FileSystem takes absolute, slash-separated names. Its errors are
@@ -50,6 +52,11 @@ type Info struct {
 	Kind      Kind
 	Size      int64
 	BlockSize int64
+}
+
+// SortByName sorts entries by the bytes of their whole names.
+func SortByName(infos []Info) {
+	slices.SortFunc(infos, func(a, b Info) int { return strings.Compare(a.Path.Name, b.Path.Name) })
 }
 
 // A Path is a name on a file system.

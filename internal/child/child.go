@@ -1,0 +1,116 @@
+// Package child runs an external program for a task, and leaves none of it running.
+package child
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync"
+
+	"github.com/gohadoop/gohadoop/internal/guard"
+)
+
+// A Command is a program and the three functions, run concurrently, that serve
+// its standard streams.
+type Command struct {
+	Path string
+	Args []string // starting with the program's name
+	Env  []string
+	Dir  string
+
+	// Feed writes the program's input. Writes fail once nothing reads it.
+	Feed func(stdin io.Writer)
+	// Read consumes the program's output to its end.
+	Read func(stdout io.Reader) error
+	// Log takes each line of stderr, and reports whether it is a message that
+	// could explain a failure.
+	Log func(line []byte) bool
+	// Stop, if not nil, is called as soon as the command has failed, and must
+	// make Feed and Read return soon.
+	Stop func()
+	// IgnoreExitStatus makes every exit a success.
+	IgnoreExitStatus bool
+}
+
+// An ExitError reports a program that ended badly.
+type ExitError struct {
+	State *os.ProcessState
+	// Stderr holds its last messages.
+	Stderr []string
+}
+
+// Error returns a predicate, to follow the caller's name for the program.
+func (e *ExitError) Error() string {
+	text := fmt.Sprintf("ended with %v", e.State)
+	if len(e.Stderr) > 0 {
+		text += "; the last lines of its stderr:"
+	}
+	for _, line := range e.Stderr {
+		text += "\n  " + line
+	}
+	return text
+}
+
+// Run starts the program, and waits for it and for the end of its output. When
+// Run returns, every process in the program's group has been killed.
+func (c Command) Run(ctx context.Context) error {
+	// The kernel ties the child's life to that of the thread that starts it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	cmd := &exec.Cmd{Path: c.Path, Args: c.Args, Env: c.Env, Dir: c.Dir, SysProcAttr: processAttributes()}
+	streams, err := start(cmd)
+	if err != nil {
+		return fmt.Errorf("could not be started: %w", err)
+	}
+
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	stopped := make(chan struct{})
+	disarm := context.AfterFunc(ctx, func() {
+		defer close(stopped)
+		kill(cmd.Process)
+		if c.Stop != nil {
+			c.Stop()
+		}
+		streams.abandon()
+	})
+
+	var messages tail
+	var input, output sync.WaitGroup
+	serve := func(group *sync.WaitGroup, stream *os.File, f func() error) {
+		group.Add(1)
+		go guard.Run(f, func(err error) {
+			defer group.Done()
+			if err != nil {
+				fail(err)
+			}
+			_ = stream.Close()
+		})
+	}
+	serve(&input, streams.stdin, func() error { c.Feed(streams.stdin); return nil })
+	serve(&output, streams.stdout, func() error { return c.Read(streams.stdout) })
+	serve(&output, streams.stderr, func() error { messages.read(streams.stderr, c.Log); return nil })
+
+	exit := &ExitError{}
+	if err := cmd.Wait(); cmd.ProcessState == nil {
+		fail(err)
+	} else if exit.State = cmd.ProcessState; err != nil && !c.IgnoreExitStatus {
+		fail(exit)
+	}
+	output.Wait()
+	kill(cmd.Process)
+	_ = streams.stdin.Close()
+	input.Wait()
+	if !disarm() {
+		<-stopped
+	}
+	if err := context.Cause(ctx); !errors.Is(err, exit) {
+		return err
+	}
+	exit.Stderr = messages.lines
+	return exit
+}

@@ -1,0 +1,30 @@
+package local
+
+import (
+	"github.com/gohadoop/gohadoop/internal/shuffle"
+	"github.com/gohadoop/gohadoop/internal/task"
+)
+
+// goroutines runs attempts in this process, which hand runs over in memory.
+type goroutines struct {
+	store   *shuffle.Store
+	arena   int
+	workers []*shuffle.Worker // one for each slot, made on first use
+}
+
+func newGoroutines(slots, arena int, store *shuffle.Store) *goroutines {
+	return &goroutines{store: store, arena: arena, workers: make([]*shuffle.Worker, slots)}
+}
+
+func (g *goroutines) run(c *task.Context, slot int, input []shuffle.Run) ([][]shuffle.Run, error) {
+	if g.workers[slot] == nil {
+		worker, err := g.store.NewWorker(g.arena)
+		if err != nil {
+			return nil, c.Close(err)
+		}
+		g.workers[slot] = worker
+	}
+	return task.Run(c, g.workers[slot], input)
+}
+
+func (g *goroutines) close() { g.store.Close() }

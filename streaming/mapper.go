@@ -1,0 +1,108 @@
+package streaming
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/gohadoop/gohadoop/internal/guard"
+	"github.com/gohadoop/gohadoop/internal/task"
+)
+
+// A Mapper reads a job's input, and emits keys of type K with values of type V.
+type Mapper[K, V any] struct{ inputs []mapInput[K, V] }
+
+// A mapInput is a format and a function, with their own types erased.
+type mapInput[K, V any] struct {
+	splits func(*Task) ([]Split, error)
+	// run maps at most limit records of the context's split.
+	run func(c *Context[K, V], limit int64) error
+}
+
+// Map returns a mapper that calls f for each record of the input. An error from
+// f fails the job, with the record's file and position.
+func Map[KI, VI, K, V any](input InputFormat[KI, VI], f func(c *Context[K, V], key KI, value VI) error) Mapper[K, V] {
+	return MapTask(input, func(c *Context[K, V], records iter.Seq2[KI, VI]) error {
+		for key, value := range records {
+			if err := f(c, key, value); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// MapTask returns a mapper that calls f once for each split, even an empty one.
+// What f does before its loop over the records is set-up, and what it does after
+// is clean-up.
+func MapTask[KI, VI, K, V any](input InputFormat[KI, VI], f func(c *Context[K, V], records iter.Seq2[KI, VI]) error) Mapper[K, V] {
+	run := func(c *Context[K, V], limit int64) error {
+		return f(c, func(yield func(KI, VI) bool) { readSplit(c.Task, input, limit, yield) })
+	}
+	return Mapper[K, V]{[]mapInput[K, V]{{input.Splits, run}}}
+}
+
+// Read returns a mapper that emits each record of the input as it is.
+func Read[K, V any](input InputFormat[K, V]) Mapper[K, V] {
+	return MapTask(input, func(c *Context[K, V], records iter.Seq2[K, V]) error {
+		for key, value := range records {
+			c.Emit(key, value)
+		}
+		return nil
+	})
+}
+
+func readSplit[K, V any](t *Task, input InputFormat[K, V], limit int64, yield func(K, V) bool) {
+	runtime, count, more := t.runtime, int64(0), true
+	err := input.Read(t, t.split, func(key K, value V) bool {
+		if more = more && count < limit && !runtime.Stopped(); more {
+			count++
+			more = yield(key, value)
+		}
+		return more
+	})
+	runtime.Counters.Count(task.MapInputRecords, count)
+	if err != nil {
+		runtime.Fail(t.locate(err))
+	}
+	if more {
+		t.position = nil // No record is to blame for an error in clean-up.
+	}
+}
+
+// run maps one split.
+func (m Mapper[K, V]) run(c *Context[K, V], split task.Split, limit int64) error {
+	c.split, c.position = Split{split.Path, split.Start, split.Length, split.Data}, nil
+	err := guard.Call(func() error { return m.inputs[split.Mapper].run(c, limit) })
+	if err != nil && c.runtime.Failure() == nil {
+		err = c.locate(err)
+	}
+	return c.finish(err)
+}
+
+// runAll maps the task's splits.
+func (m Mapper[K, V]) runAll(c *Context[K, V]) error {
+	for _, split := range c.runtime.Spec.Splits {
+		if err := m.run(c, split, noLimit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+const noLimit = 1<<63 - 1
+
+func (m Mapper[K, V]) check() error {
+	if len(m.inputs) == 0 {
+		return errors.New("the plan has no mapper")
+	}
+	return nil
+}
+
+// locate says where in the input an error arose.
+func (t *Task) locate(err error) error {
+	if t.position != nil {
+		return fmt.Errorf("%s: %w", t.position(), err)
+	}
+	return fmt.Errorf("%v: %w", t.split, err)
+}

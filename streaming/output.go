@@ -1,0 +1,113 @@
+package streaming
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/gohadoop/gohadoop/conf"
+	"github.com/gohadoop/gohadoop/internal/codec"
+	"github.com/gohadoop/gohadoop/internal/task"
+)
+
+// An OutputFormat writes a job's records. It is used by many tasks at once.
+type OutputFormat[K, V any] interface {
+	// Open returns the writer for one task. Files made with [Task.Create] become
+	// output only if the job succeeds.
+	Open(t *Task) (RecordWriter[K, V], error)
+}
+
+// A RecordWriter writes the records of one task.
+type RecordWriter[K, V any] interface {
+	// Write must not keep what key and value refer to.
+	Write(key K, value V) error
+	// Close is called when the task ends. If it has failed, t.Context has ended.
+	Close() error
+}
+
+// A checkedFormat can tell before any work whether it would open.
+type checkedFormat interface {
+	check(settings *conf.Reader) error
+}
+
+// checkOutput returns the format to use in place of one that may be nil.
+func checkOutput[K, V any](format OutputFormat[K, V], settings *conf.Reader) (OutputFormat[K, V], error) {
+	if format == nil {
+		format = TextOutput[K, V]()
+	}
+	if checked, ok := format.(checkedFormat); ok {
+		return format, checked.check(settings)
+	}
+	return format, nil
+}
+
+// writeOutput runs body with a context that emits to the task's writer.
+func writeOutput[K, V any](t *Task, format OutputFormat[K, V], counter string, body func(*Context[K, V]) error) error {
+	writer, err := format.Open(t)
+	if err != nil {
+		return t.finish(err)
+	}
+	var records int64
+	err = body(&Context[K, V]{t, func(key K, value V) {
+		records++
+		if err := writer.Write(key, value); err != nil {
+			t.runtime.Fail(err)
+		}
+	}})
+	if err != nil {
+		t.runtime.Fail(err)
+	}
+	t.runtime.Counters.Count(counter, records)
+	return t.finish(writer.Close())
+}
+
+// outputCodec returns the codec that Hadoop's settings ask for, or nil.
+func outputCodec(settings *conf.Reader) (*codec.Codec, error) {
+	const setting = "mapreduce.output.fileoutputformat.compress"
+	if !settings.Bool(setting, false) {
+		return nil, nil
+	}
+	chosen, err := codec.ByName(settings.Trimmed(setting+".codec", codec.Default.Class()))
+	if err != nil {
+		return nil, fmt.Errorf("%s.codec: %w", setting, err)
+	}
+	return chosen.With(codec.Options{
+		ZlibLevel:      settings.Trimmed("zlib.compress.level", ""),
+		Bzip2BlockSize: settings.Int("bzip2.compress.blocksize", 0),
+		ZstdLevel:      settings.Int("io.compression.codec.zstd.level", 0),
+		Lz4HC:          settings.Bool("io.compression.codec.lz4.use.lz4hc", false),
+	})
+}
+
+// createStream creates an output file, compressed if the settings say so. Cores
+// that the task has to spare do the compressing or the writing.
+func createStream(t *Task, name string) (io.WriteCloser, error) {
+	compression, err := outputCodec(t.settings)
+	if err != nil {
+		return nil, err
+	}
+	if compression != nil {
+		name += compression.Suffix()
+	}
+	file, err := t.Create(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case compression != nil:
+		return compressedFile{compression.NewWriter(file, t.runtime.Cores), file}, nil
+	case t.runtime.Cores > 1:
+		return task.WriteBehind(file), nil
+	}
+	return file, nil
+}
+
+type compressedFile struct {
+	io.WriteCloser
+	file io.Closer
+}
+
+func (f compressedFile) Close() error {
+	if err := f.WriteCloser.Close(); err != nil {
+		return err
+	}
+	return f.file.Close()
+}

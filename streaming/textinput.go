@@ -1,0 +1,83 @@
+package streaming
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unsafe"
+
+	"github.com/gohadoop/gohadoop/internal/codec"
+	"github.com/gohadoop/gohadoop/internal/lines"
+	"github.com/gohadoop/gohadoop/writable"
+)
+
+// TextInput reads files as lines, each with its byte offset as the key. A line
+// ends at LF, CRLF or CR, or at the setting textinputformat.record.delimiter. A
+// UTF-8 byte order mark is dropped, and all other bytes come as they are. Files
+// are decompressed according to their suffix.
+func TextInput() InputFormat[int64, string] { return textInput{} }
+
+type textInput struct {
+	// anyEncoding lets UTF-16 through, as bytes.
+	anyEncoding bool
+}
+
+func (textInput) Splits(t *Task) ([]Split, error) {
+	overlaps := lines.OverlapsItself(recordDelimiter(t))
+	splits, err := t.FileSplits(func(uri string) bool {
+		compression, _ := codec.BySuffix(uri)
+		return compression == nil || compression.Splittable() && !overlaps
+	})
+	for _, split := range splits {
+		if _, err := codec.BySuffix(split.Path); err != nil {
+			return nil, fmt.Errorf("%s: %w", split.fileName(), err)
+		}
+	}
+	return splits, err
+}
+
+func (f textInput) Read(t *Task, split Split, yield func(int64, string) bool) error {
+	reader, err := openLines(t, split)
+	if err != nil {
+		return err
+	}
+	defer reader.close()
+	maxLength := t.settings.Int64("mapreduce.input.linerecordreader.line.maxlength", noLimit)
+	var blocks writable.DataInput
+	for line, ok := reader.Next(); ok; line, ok = reader.Next() {
+		if reader.LineOffset == 0 && !f.anyEncoding && isUTF16(line) {
+			return errors.New("the file is UTF-16 text: save it as UTF-8")
+		}
+		if reader.Offset()-reader.LineOffset < maxLength && !yield(reader.LineOffset, asString(blocks.Keep(line))) {
+			return nil
+		}
+	}
+	return reader.finish()
+}
+
+func isUTF16(firstLine []byte) bool {
+	mark := string(firstLine[:min(len(firstLine), 2)])
+	return mark == "\xff\xfe" || mark == "\xfe\xff"
+}
+
+// asString views bytes that will not change while the string is in use.
+func asString(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// KeyValueInput reads lines as [TextInput] does, and cuts each at its first tab,
+// or at the setting mapreduce.input.keyvaluelinerecordreader.key.value.separator.
+// A line without one is a key with an empty value.
+func KeyValueInput() InputFormat[string, string] { return keyValueInput{} }
+
+type keyValueInput struct{ textInput }
+
+func (f keyValueInput) Read(t *Task, split Split, yield func(key, value string) bool) error {
+	const setting = "mapreduce.input.keyvaluelinerecordreader.key.value.separator"
+	separator := t.settings.String(setting, "\t")
+	if separator == "" {
+		return errors.New(setting + " is empty")
+	}
+	return f.textInput.Read(t, split, func(_ int64, line string) bool {
+		key, value, _ := strings.Cut(line, separator)
+		return yield(key, value)
+	})
+}

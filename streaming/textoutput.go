@@ -1,0 +1,102 @@
+package streaming
+
+import (
+	"fmt"
+	"io"
+	"reflect"
+
+	"github.com/gohadoop/gohadoop/conf"
+	"github.com/gohadoop/gohadoop/writable"
+)
+
+const writeBufferSize = 256 << 10
+
+// TextOutput writes a line for each record: the key and the value as Java prints
+// them, with a tab or the setting mapreduce.output.textoutputformat.separator
+// between. A [writable.Null] is left out, and so is the separator.
+//
+// The setting mapreduce.output.fileoutputformat.compress compresses the files.
+func TextOutput[K, V any]() OutputFormat[K, V] { return textOutput[K, V]{} }
+
+type textOutput[K, V any] struct{}
+
+func (textOutput[K, V]) check(settings *conf.Reader) error {
+	if _, _, err := outputCodecs[K, V](); err != nil {
+		return err
+	}
+	_, err := outputCodec(settings)
+	return err
+}
+
+func outputCodecs[K, V any]() (keys *writable.Codec[K], values *writable.Codec[V], err error) {
+	if keys, err = writable.For[K](); err != nil {
+		return nil, nil, fmt.Errorf("output key: %w", err)
+	}
+	if values, err = writable.For[V](); err != nil {
+		return nil, nil, fmt.Errorf("output value: %w", err)
+	}
+	return keys, values, nil
+}
+
+func (textOutput[K, V]) Open(t *Task) (_ RecordWriter[K, V], err error) {
+	w := &textWriter[K, V]{hasKey: !isNull[K](), hasValue: !isNull[V]()}
+	if w.hasKey && w.hasValue {
+		w.separator = t.settings.String("mapreduce.output.textoutputformat.separator", "\t")
+	}
+	if w.keys, w.values, err = outputCodecs[K, V](); err != nil {
+		return nil, err
+	}
+	if w.file, err = createStream(t, t.PartName()); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+func isNull[T any]() bool { return reflect.TypeFor[T]() == reflect.TypeFor[writable.Null]() }
+
+type textWriter[K, V any] struct {
+	file             io.WriteCloser
+	buffer           []byte
+	separator        string
+	hasKey, hasValue bool
+	keys             *writable.Codec[K]
+	values           *writable.Codec[V]
+	key              K
+	value            V
+}
+
+func (w *textWriter[K, V]) Write(key K, value V) error {
+	w.key, w.value = key, value
+	line := w.buffer
+	if w.hasKey {
+		line = w.keys.AppendText(line, &w.key)
+	} else if !w.hasValue {
+		return nil
+	}
+	if w.hasValue {
+		if len(w.separator) == 1 {
+			line = append(line, w.separator[0])
+		} else {
+			line = append(line, w.separator...)
+		}
+		line = w.values.AppendText(line, &w.value)
+	}
+	if w.buffer = append(line, '\n'); len(w.buffer) >= writeBufferSize { //nolint:gocritic // line is w.buffer.
+		return w.flush()
+	}
+	return nil
+}
+
+func (w *textWriter[K, V]) flush() error {
+	_, err := w.file.Write(w.buffer)
+	w.buffer = w.buffer[:0]
+	return err
+}
+
+func (w *textWriter[K, V]) Close() error {
+	err := w.flush()
+	if closeErr := w.file.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}
