@@ -149,7 +149,7 @@ func (p *headerParser) version() int {
 	switch start := p.src.buffered(); {
 	case len(start) == 0:
 		p.err = fmt.Errorf("%w: it is empty", ErrNotSequenceFile)
-	case bytes.HasPrefix(start, []byte("RCF")):
+	case bytes.HasPrefix(start, []byte("RCF\x01")):
 		p.err = errRCFile
 	case len(start) <= len(magic) || !bytes.HasPrefix(start, []byte(magic)) || start[len(magic)] >= '\t':
 		p.err = ErrNotSequenceFile // It may be text that starts with SEQ.

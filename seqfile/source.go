@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/gohadoop/gohadoop/writable"
 )
@@ -128,7 +129,7 @@ func (s *source) seek(offset int64) error {
 // unread puts back data, which is what was consumed last.
 func (s *source) unread(data []byte) {
 	s.base = s.offset() - int64(len(data))
-	s.buf, s.pos = append(data, s.buffered()...), 0
+	s.buf, s.pos = slices.Concat(data, s.buffered()), 0
 }
 
 // skipToSync consumes bytes up to the next sync or the end of the file. It gives up once it is at or past end.

@@ -16,6 +16,7 @@ import (
 // the exit status.
 type commandLine struct {
 	Streaming streamingCommand `cmd:"" passthrough:"" help:"Run a MapReduce job made of executables, as Hadoop Streaming does."`
+	Seq       seqCommand       `cmd:"" help:"Read and write SequenceFiles, MapFiles and compressed text."`
 }
 
 func main() {
