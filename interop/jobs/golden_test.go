@@ -1,0 +1,31 @@
+// Package jobs checks that gohadoop's jobs give Hadoop's part files and counters.
+//
+// The two meet in testdata/jobs. Plain `go test` holds gohadoop to those files, and the
+// interop test holds both Hadoop versions to them.
+package jobs
+
+import (
+	"runtime"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gohadoop/gohadoop/interop/programs"
+)
+
+func TestOurJobsMatchGoldenFiles(t *testing.T) {
+	bin := t.TempDir()
+	if err := programs.Build(t.Context(), bin, "examples/wordcount", "examples/sort", "cmd/gohadoop"); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			if c.args[0] == "streaming" && runtime.GOOS == "windows" {
+				t.Skip("the mappers and reducers are Unix tools")
+			}
+			if diff := cmp.Diff(string(readFile(t, c.goldenFile())), c.runOurs(t, bin)); diff != "" {
+				t.Errorf("%q (-Hadoop +gohadoop):\n%s", c.args, diff)
+			}
+		})
+	}
+}
