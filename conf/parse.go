@@ -29,11 +29,12 @@ func (p *parser) parseDocument() error {
 	hasRoot := false
 	for {
 		token, err := p.doc.next()
-		if errors.Is(err, io.EOF) && !hasRoot {
+		switch {
+		case errors.Is(err, io.EOF) && !hasRoot:
 			return errors.New("no <configuration> element")
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 		switch token := token.(type) {

@@ -156,7 +156,7 @@ func parseFloat(s string) (float64, bool) {
 		if strings.ContainsAny(s, "_nN") { // Go's own spellings: 1_000, inf and nan
 			return 0, false
 		}
-		if s != "" && strings.Contains("fFdD", s[len(s)-1:]) {
+		if s != "" && strings.ContainsAny(s[len(s)-1:], "fFdD") {
 			s = s[:len(s)-1]
 		}
 	}

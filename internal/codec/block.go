@@ -97,6 +97,9 @@ func (f *blockFormat) decompress(dst, src []byte, limit int) ([]byte, error) {
 }
 
 func (f *blockFormat) newReader(src *bufio.Reader, goroutines int) io.ReadCloser {
+	if _, serial := f.chunks.(*lz4Chunks); serial {
+		goroutines = 1 // handing a chunk to another core costs more than decoding it
+	}
 	stream := &chunkStream{src: src, format: f.chunks}
 	return newPipeline(goroutines, func() *chunkStage { return &chunkStage{stream: stream} })
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 
@@ -69,7 +70,7 @@ func (f *bzip2Format) decompress(dst, src []byte, limit int) ([]byte, error) {
 	d.scanner.Reset(&d.in)
 	for start := len(dst); ; {
 		err := d.scanner.Next(&d.block)
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return dst, nil
 		}
 		if err == nil {

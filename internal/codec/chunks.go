@@ -44,8 +44,9 @@ type lz4Chunks struct {
 }
 
 var (
-	lz4Compressors   pool[lz4.CompressorCCompat]
-	lz4HCCompressors pool[lz4.CompressorHC]
+	lz4Compressors      pool[lz4.CompressorCCompat]
+	lz4ShortCompressors pool[lz4.Compressor]
+	lz4HCCompressors    pool[lz4.CompressorHC]
 )
 
 func (*lz4Chunks) with(options Options) chunkFormat { return &lz4Chunks{options.Lz4HC} }
@@ -54,12 +55,17 @@ func (*lz4Chunks) bound(n int) int { return lz4.CompressBlockBound(n) }
 
 func (c *lz4Chunks) encode(dst, src []byte) (n int) {
 	var err error
-	if c.highCompression {
+	switch {
+	case c.highCompression:
 		compressor := lz4HCCompressors.get()
 		compressor.Level = 256 // the search depth of the reference's default
 		n, err = compressor.CompressBlock(src, dst)
 		lz4HCCompressors.put(compressor)
-	} else {
+	case len(src) < 256: // where the reference algorithm spends most of its time clearing a table
+		compressor := lz4ShortCompressors.get()
+		n, err = compressor.CompressBlock(src, dst)
+		lz4ShortCompressors.put(compressor)
+	default:
 		compressor := lz4Compressors.get()
 		n, err = compressor.CompressBlock(src, dst)
 		lz4Compressors.put(compressor)

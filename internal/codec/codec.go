@@ -151,18 +151,19 @@ func (c *Codec) Decompress(dst, src []byte, limit int) ([]byte, error) {
 
 // NewReader returns a reader of the decompressed form of src, through all concatenated members.
 //
-// With goroutines at 1 or less, all work is done inside Read. With more, src is read ahead, and
-// snappy and bzip2 blocks are decoded in parallel. Close must be called; it waits for any read of
-// src that is under way, and does not close src.
+// With goroutines at 1 or less, all work is done inside Read. With more, snappy and bzip2 blocks are
+// decoded in parallel, and zlib, gzip and zstd data is decoded ahead on one goroutine. Close must be
+// called; it waits for any read of src that is under way, and does not close src.
 func (c *Codec) NewReader(src io.Reader, goroutines int) io.ReadCloser {
 	r := &reader{codec: c, source: source{Reader: src}}
-	r.decoder = c.format.newReader(bufio.NewReaderSize(&r.source, sourceBufferSize), max(goroutines, 1))
+	r.buffer = bufio.NewReaderSize(&r.source, sourceBufferSize)
+	r.decoder = c.format.newReader(r.buffer, max(goroutines, 1))
 	return r
 }
 
 // NewWriter returns a writer that compresses to dst, on up to the given number of goroutines; with
-// 1 or less, inside Write. It buffers, so small writes are cheap. Close ends the stream, and does
-// not close dst.
+// 1 or less, inside Write. It buffers, so small writes are cheap. Close must be called; it ends
+// the stream, and does not close dst.
 func (c *Codec) NewWriter(dst io.Writer, goroutines int) io.WriteCloser {
 	return c.format.newWriter(dst, max(goroutines, 1))
 }

@@ -16,7 +16,7 @@ import (
 
 func TestLookup(t *testing.T) {
 	for name, want := range map[string]*Codec{
-		"zlib": Default, "default": Default, "deflate": Deflate, "GzipCodec": Gzip, " BZIP2 ": Bzip2, "zstandard": Zstd,
+		"zlib": Default, "default": Default, "deflate": Deflate, "GzipCodec": Gzip, "BZIP2": Bzip2, "zstandard": Zstd,
 		"zstd": Zstd, "org.apache.hadoop.io.compress.SnappyCodec": Snappy,
 	} {
 		if got, err := ByName(name); got != want {

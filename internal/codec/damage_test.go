@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"runtime"
 	"slices"
@@ -38,6 +39,16 @@ func TestCutAtEveryByte(t *testing.T) {
 	})
 }
 
+func TestErrorsGiveTheOffset(t *testing.T) {
+	first := Gzip.Compress(nil, logLines(1000))
+	_, err := readStream(Gzip, append(first, logLines(1000)...), 2)
+	const headerSize = 10
+	want := fmt.Sprintf("gzip: invalid data: other data follows the end of the compressed data (at or before byte %d)", len(first)+headerSize)
+	if err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
 func TestCutBetweenChunksOfABlock(t *testing.T) {
 	for _, c := range []*Codec{Snappy, Lz4} {
 		compressed := c.Compress(nil, make([]byte, chunkSize+1))
@@ -49,11 +60,11 @@ func TestCutBetweenChunksOfABlock(t *testing.T) {
 	}
 }
 
-// Hadoop reads a file of no bytes as empty only where the format has no header.
+// Hadoop 3.4 reads a file of no bytes as empty with some codecs, and fails with the others.
 func TestFileOfNoBytes(t *testing.T) {
 	for _, c := range formats {
 		_, err := readStream(c, nil, 1)
-		if headerless := c == Snappy || c == Lz4; headerless && err != nil || !headerless && !errors.Is(err, io.ErrUnexpectedEOF) {
+		if empty := c == Snappy || c == Lz4 || c == Bzip2; empty && err != nil || !empty && !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("%s: %v", c.name, err)
 		}
 	}

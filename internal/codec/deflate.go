@@ -196,7 +196,7 @@ func (r *memberReader) openMember() (err error) {
 	}
 	badHeader := errors.Is(err, gzip.ErrHeader) || errors.Is(err, zlib.ErrHeader)
 	switch {
-	case err == io.EOF:
+	case errors.Is(err, io.EOF):
 		return io.ErrUnexpectedEOF
 	case badHeader && r.started:
 		return errors.New("other data follows the end of the compressed data")

@@ -1,6 +1,8 @@
 package codec
 
 import (
+	"bufio"
+	"fmt"
 	"io"
 	"io/fs"
 )
@@ -11,6 +13,7 @@ const sourceBufferSize = 64 << 10
 type reader struct {
 	codec   *Codec
 	source  source
+	buffer  *bufio.Reader // between source and decoder, if there is one
 	decoder io.ReadCloser
 	err     error
 }
@@ -30,7 +33,11 @@ func (r *reader) Read(p []byte) (int, error) {
 	case err == io.EOF:
 		r.err = io.EOF
 	default:
-		r.err = r.codec.explain(err, r.source.head)
+		offset := r.source.offset
+		if r.buffer != nil {
+			offset -= int64(r.buffer.Buffered())
+		}
+		r.err = fmt.Errorf("%w (at or before byte %d)", r.codec.explain(err, r.source.head), offset)
 	}
 	return n, r.err
 }
@@ -43,15 +50,18 @@ func (r *reader) Close() error {
 	return nil
 }
 
-// A source remembers what explains a failure: how the data starts, and whether reading it failed.
+// A source remembers what explains a failure: how the data starts, how far it was read, and
+// whether reading it failed.
 type source struct {
 	io.Reader
-	head []byte
-	err  error
+	head   []byte
+	offset int64
+	err    error
 }
 
 func (s *source) Read(p []byte) (int, error) {
 	n, err := s.Reader.Read(p)
+	s.offset += int64(n)
 	s.head = append(s.head, p[:min(n, longestSignature-len(s.head))]...)
 	if err != nil && err != io.EOF {
 		s.err = err

@@ -72,7 +72,7 @@ func (d *splitDecoder) Read(p []byte) (int, error) {
 			err = d.firstBlock()
 		}
 		d.started = true
-		if err == io.EOF || err == nil && d.base+d.block.Position/8 >= d.end {
+		if errors.Is(err, io.EOF) || err == nil && d.base+d.block.Position/8 >= d.end {
 			d.known = true
 		}
 		if err != nil {
@@ -82,7 +82,7 @@ func (d *splitDecoder) Read(p []byte) (int, error) {
 }
 
 func (d *splitDecoder) scanFrom(offset int64) {
-	d.base = offset
+	d.base, d.source.offset = offset, offset
 	d.source.Reader = io.NewSectionReader(d.file, offset, max(d.size-offset, 0))
 	if offset > 0 {
 		d.source.head = make([]byte, longestSignature) // the middle of a file tells nothing of its format
@@ -109,7 +109,7 @@ func (d *splitDecoder) firstBlock() error {
 		}
 		bit = d.base*8 + d.scanner.Position() + 1
 		err = d.nextBlock()
-		if _, invalid := errors.AsType[bzip2.FormatError](err); !invalid && !errors.Is(err, io.ErrUnexpectedEOF) || d.source.err != nil {
+		if err == nil || d.source.err != nil {
 			return err
 		}
 	}

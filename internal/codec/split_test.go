@@ -19,7 +19,7 @@ func readSplits(t *testing.T, file []byte, splitSize int) ([]byte, error) {
 		r := NewSplitReader(bytes.NewReader(file), int64(len(file)), int64(start), int64(start+splitSize))
 		for total := int64(0); ; {
 			n, err := r.Read(buffer)
-			if err != nil && err != io.EOF {
+			if err != nil && !errors.Is(err, io.EOF) {
 				return joined, err
 			}
 			if owned, known := r.Owned(); known {

@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	defaultZstdLevel = 3 // Hadoop's
-	maxZstdLevel     = 22
-	zstdWindow       = 1 << 20
+	defaultZstdLevel  = 3 // Hadoop's
+	maxZstdLevel      = 22
+	zstdWindow        = 1 << 20
+	maxZstdGoroutines = 8 // of a writer, where each holds about 20 MiB
 	// maxZstdWindow is the most history that a frame may ask for, as in the reference decoder.
 	maxZstdWindow = 128 << 20
 	maxZstdRatio  = 32 << 10 // a block of 4 bytes can stand for 128 KiB
@@ -39,13 +40,13 @@ func (*zstdFormat) with(options Options) (format, error) {
 	return &zstdFormat{level: cmp.Or(options.ZstdLevel, defaultZstdLevel)}, nil
 }
 
-// newEncoder makes an encoder of single frames, since Hadoop before 3.2.3 can fail on several.
+// newEncoder makes an encoder of single frames, as Hadoop writes them.
 func (f *zstdFormat) newEncoder(dst io.Writer, goroutines int) *zstd.Encoder {
 	encoder, err := zstd.NewWriter(dst,
 		zstd.WithEncoderLevel(zstd.EncoderLevelFromZstd(f.level)),
 		zstd.WithWindowSize(zstdWindow),
 		zstd.WithZeroFrames(true),
-		zstd.WithEncoderConcurrency(goroutines),
+		zstd.WithEncoderConcurrency(min(goroutines, maxZstdGoroutines)),
 		zstd.WithConcurrentBlocks(goroutines > 1))
 	must(err)
 	return encoder
@@ -76,7 +77,10 @@ func (f *zstdFormat) decompress(dst, src []byte, limit int) ([]byte, error) {
 	if d.Decoder == nil {
 		d.Decoder = newZstdDecoder(nil)
 	}
-	room := 4 * len(src)
+	room := cap(dst) - len(dst)
+	if room < len(src) {
+		room = 4 * len(src)
+	}
 	var header zstd.Header
 	if header.Decode(src) == nil && header.HasFCS {
 		if header.FrameContentSize/maxZstdRatio > uint64(len(src)) {
@@ -84,13 +88,15 @@ func (f *zstdFormat) decompress(dst, src []byte, limit int) ([]byte, error) {
 		} else if header.FrameContentSize > uint64(limit) {
 			return dst, ErrTooLarge
 		}
-		room = int(header.FrameContentSize) + zstdOvershoot
+		if size := int(header.FrameContentSize); room < size {
+			room = size + zstdOvershoot
+		}
 	}
 	// The decoder stays within the room that it is given, but Hadoop's frames do not state their
 	// size. A failure with less than a block of room left may be for want of more.
 	const blockRoom = 128<<10 + zstdOvershoot
 	maxRoom := min(limit, math.MaxInt-blockRoom) + blockRoom
-	for room = min(max(room, cap(dst)-len(dst)), maxRoom); ; room += min(room+blockRoom, maxRoom-room) {
+	for room = min(room, maxRoom); ; room += min(room+blockRoom, maxRoom-room) {
 		dst = slices.Grow(dst, room)
 		out, err := d.DecodeAll(src, dst[len(dst):len(dst):len(dst)+room])
 		cramped := err != nil && (room-len(out) < blockRoom || errors.Is(err, zstd.ErrDecoderSizeExceeded))
@@ -148,5 +154,5 @@ func (f *zstdFormat) writerMemory(goroutines int) int {
 	if goroutines == 1 {
 		return encoder
 	}
-	return (goroutines + 1) * (encoder + 16*zstdWindow)
+	return (min(goroutines, maxZstdGoroutines) + 1) * (encoder + 16*zstdWindow)
 }

@@ -5,7 +5,6 @@ import (
 	"hash/crc32"
 	"io"
 	"math/bits"
-	"slices"
 )
 
 // A Block is filled by [Scanner.Next], then decoded, then read. It can be used again.
@@ -20,13 +19,13 @@ type Block struct {
 	// for 46 MB.
 	data    []byte
 	runs    runReader
-	links   []uint32
+	sorting unsorter
 	scratch []byte
 }
 
 // Decode restores the block's bytes and checks them against its checksum.
 func (b *Block) Decode() error {
-	b.unsort()
+	b.sorting.unsort(b.data, b.origin)
 	if b.randomised {
 		derandomise(b.data)
 	}
@@ -57,32 +56,6 @@ func (b *Block) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	return n, nil
-}
-
-// unsort inverts the Burrows-Wheeler transform of data.
-func (b *Block) unsort() {
-	data := b.data
-	var starts [256]uint32
-	for _, c := range data {
-		starts[c]++
-	}
-	var sum uint32
-	for c, count := range &starts {
-		starts[c] = sum
-		sum += count
-	}
-	// A link holds a byte and, above it, the index of the next link.
-	b.links = slices.Grow(b.links[:0], len(data))[:len(data)]
-	links := b.links
-	for i, c := range data {
-		links[starts[c]] = uint32(i)<<8 | uint32(c)
-		starts[c]++
-	}
-	link := uint32(b.origin) << 8
-	for i := range data {
-		link = links[link>>8]
-		data[i] = byte(link)
-	}
 }
 
 // A runReader expands runs: four equal bytes are followed by a count of further ones.
@@ -119,11 +92,12 @@ func (r *runReader) read(p []byte) (n int) {
 func (r *runReader) findRun() {
 	data := r.rest
 	for i := 0; i+4 < len(data); {
-		if data[i+2] != data[i+3] {
+		switch {
+		case data[i+2] != data[i+3]:
 			i += 3
-		} else if data[i] != data[i+2] || data[i+1] != data[i+2] {
+		case data[i] != data[i+2] || data[i+1] != data[i+2]:
 			i++
-		} else {
+		default:
 			r.literal, r.value, r.repeats, r.rest = data[:i+4], data[i], int(data[i+4]), data[i+5:]
 			return
 		}

@@ -6,7 +6,7 @@ import (
 )
 
 // A Joiner makes one stream of the blocks of many, so that they can be compressed in parallel.
-// Streams that merely follow each other would be valid too, but Hadoop 2 reads only the first.
+// Streams that merely follow each other would be valid too, but Hadoop 2.6 fails after the first.
 type Joiner struct {
 	bits     uint64 // at the low end, count bits that are not yet appended
 	count    uint

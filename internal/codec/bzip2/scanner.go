@@ -3,7 +3,7 @@
 // Go's bzip2 libraries cannot start at a block or say where one ends, as splits need. They also
 // refuse randomised blocks, which Hadoop's Java compressor still writes for repetitive data.
 //
-// A file is one or more streams. Nothing in a stream is aligned to bytes but its start:
+// A file is any number of streams. Nothing in a stream is aligned to bytes but its start:
 //
 //	stream: "BZh" | '1'..'9' | block... | endMarker:48 | stream checksum:32 | padding to a byte
 //	block:  blockMarker:48 | checksum:32 | randomised:1 | origin:24 | bytes in use |
@@ -37,7 +37,6 @@ func (e FormatError) Error() string { return string(e) }
 type Scanner struct {
 	bits bitReader
 
-	started     bool // a stream has begun
 	inStream    bool
 	blockLimit  int
 	checksum    uint32 // of the stream's blocks so far
@@ -53,7 +52,7 @@ func (s *Scanner) Reset(src io.Reader) {
 		s.bits.buffer = make([]byte, 64<<10)
 	}
 	s.bits = bitReader{src: src, buffer: s.bits.buffer}
-	s.started, s.inStream = false, false
+	s.inStream = false
 }
 
 // Position returns the number of bits read since Reset.
@@ -65,7 +64,7 @@ func (s *Scanner) FindBlock(from, to int64) (found bool, err error) {
 	r := &s.bits
 	for at := r.position(); at < to && !r.atEnd(); at++ {
 		if r.peek(markerBits) == blockMarker && at >= from {
-			s.started, s.inStream, s.sawAllOfIt, s.blockLimit = true, true, false, maxLevel*BlockUnit
+			s.inStream, s.sawAllOfIt, s.blockLimit = true, false, maxLevel*BlockUnit
 			return true, nil
 		}
 		r.read(1)
@@ -113,14 +112,14 @@ func (s *Scanner) next(b *Block) error {
 
 func (s *Scanner) readStreamHeader() error {
 	r := &s.bits
-	if s.started && r.atEnd() {
+	if r.atEnd() {
 		return r.err
 	}
 	magic, level := r.read(24), int(r.read(8))-'0'
 	if magic != streamMagic || level < 1 || level > maxLevel {
 		return FormatError("no bzip2 header where a stream should start")
 	}
-	s.started, s.inStream, s.sawAllOfIt = true, true, true
+	s.inStream, s.sawAllOfIt = true, true
 	s.blockLimit, s.checksum = level*BlockUnit, 0
 	return nil
 }
