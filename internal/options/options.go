@@ -42,15 +42,29 @@ func Usagef(format string, args ...any) error {
 // Parse applies the options in args, which may stand anywhere before "--", and returns the other
 // arguments without the "--". Every error is a [*UsageError].
 func (t Table) Parse(args []string) (rest []string, err error) {
-	return t.parse(args, false)
+	return t.parse(args, refuseUnknown)
 }
 
 // ParseKnown is like Parse, but leaves an unknown option among the other arguments.
 func (t Table) ParseKnown(args []string) (rest []string, err error) {
-	return t.parse(args, true)
+	return t.parse(args, keepUnknown)
 }
 
-func (t Table) parse(args []string, keepUnknown bool) (rest []string, err error) {
+// ParseLeading applies the options that args start with, and returns all that follows them.
+func (t Table) ParseLeading(args []string) (rest []string, err error) {
+	return t.parse(args, stopAtUnknown)
+}
+
+// A policy says what to do with an argument that is not in the table.
+type policy int
+
+const (
+	refuseUnknown policy = iota
+	keepUnknown
+	stopAtUnknown
+)
+
+func (t Table) parse(args []string, unknown policy) (rest []string, err error) {
 	seen := make(map[*Option]bool)
 	for len(args) > 0 {
 		arg := args[0]
@@ -60,7 +74,9 @@ func (t Table) parse(args []string, keepUnknown bool) (rest []string, err error)
 		}
 		option, values := t.match(arg)
 		switch {
-		case option == nil && isOption(arg) && !keepUnknown:
+		case option == nil && unknown == stopAtUnknown:
+			return append([]string{arg}, args...), nil
+		case option == nil && isOption(arg) && unknown == refuseUnknown:
 			return nil, Usagef("unknown option %s", arg)
 		case option == nil:
 			rest = append(rest, arg)

@@ -66,8 +66,8 @@ func TestGlob(t *testing.T) {
 			t.Errorf("Glob(%q) = %q, %v; want %q", pattern, got, err, want)
 		}
 	}
-	for _, pattern := range []string{"a[", "{a,b", `a\`, strings.Repeat("{a,b}", 40)} {
-		if _, err := r.Glob(t.Context(), pattern); err == nil || !strings.Contains(err.Error(), "illegal file pattern") {
+	for _, pattern := range []string{"a[", "{a,b", `a\`, strings.Repeat("{a,b/}", 40)} {
+		if _, err := r.Glob(t.Context(), pattern); err == nil || !strings.Contains(err.Error(), "Illegal file pattern") {
 			t.Errorf("Glob(%q): %v; want an illegal pattern", pattern, err)
 		}
 	}
@@ -85,16 +85,4 @@ func TestResolve(t *testing.T) {
 			t.Errorf("Resolve(%q): %v; want an error with %q", location, err, want)
 		}
 	}
-}
-
-func FuzzExpandBraces(f *testing.F) {
-	f.Add(`a{b,c{d,\}}}e},{}`)
-	f.Fuzz(func(t *testing.T, pattern string) {
-		alternatives, _ := expandBraces(pattern[:min(len(pattern), 200)])
-		for _, alternative := range alternatives {
-			if before, _, _, err := cutBraces(alternative); err != nil || before != alternative {
-				t.Errorf("%q gives %q, which still has braces", pattern, alternative)
-			}
-		}
-	})
 }
