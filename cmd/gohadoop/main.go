@@ -17,6 +17,7 @@ import (
 type commandLine struct {
 	Streaming streamingCommand `cmd:"" passthrough:"" help:"Run a MapReduce job made of executables, as Hadoop Streaming does."`
 	Seq       seqCommand       `cmd:"" help:"Read and write SequenceFiles, MapFiles and compressed text."`
+	Cluster   clusterCommand   `cmd:"" help:"Run HDFS on this machine, for tests and for learning."`
 }
 
 func main() {

@@ -1,0 +1,2 @@
+// Package disk holds the file system calls that differ between systems.
+package disk
