@@ -5,15 +5,21 @@ import (
 	"github.com/gohadoop/gohadoop/internal/task"
 )
 
+// ballastSize is that of an allocation that is never touched. Arenas lie outside
+// Go's heap, which is then so small that the collector would run all the time;
+// this spaces it out without changing a setting of the whole process.
+const ballastSize = 16 << 20
+
 // goroutines runs attempts in this process, which hand runs over in memory.
 type goroutines struct {
 	store   *shuffle.Store
 	arena   int
+	ballast []byte
 	workers []*shuffle.Worker // one for each slot, made on first use
 }
 
 func newGoroutines(slots, arena int, store *shuffle.Store) *goroutines {
-	return &goroutines{store: store, arena: arena, workers: make([]*shuffle.Worker, slots)}
+	return &goroutines{store: store, arena: arena, ballast: make([]byte, ballastSize), workers: make([]*shuffle.Worker, slots)}
 }
 
 func (g *goroutines) run(c *task.Context, slot int, input []shuffle.Run) ([][]shuffle.Run, error) {

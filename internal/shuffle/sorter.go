@@ -18,6 +18,12 @@ const (
 
 	// maxSortArena keeps offsets and lengths within an entry's fields.
 	maxSortArena = 1 << 30
+
+	// A sorter starts with a part of its arena that stays in the processor's
+	// cache, and doubles that now and then so as not to make too many runs.
+	firstSortSize     = 4 << 20
+	spillsPerDoubling = 32
+	minRecordsPerRun = 256
 )
 
 // A SpillFunc receives one partition's share of a full sorter, in order. The
@@ -28,6 +34,8 @@ type SpillFunc func(partition int, records Source) error
 // for concurrent use.
 type Sorter struct {
 	arena      []byte
+	size int // of the part of the arena that is in use
+	spills int
 	used       int // bytes of records
 	free       int // bytes not promised to a record or to its entries
 	overhead   int // bytes that each record needs besides its key and value
@@ -42,6 +50,7 @@ func NewSorter(arena []byte, partitions int, order Order, spill SpillFunc) *Sort
 	size := min(len(arena), maxSortArena)
 	s := &Sorter{
 		arena:      arena[:size:size],
+		size: min(size, firstSortSize),
 		overhead:   recordHeaderSize + 2*entrySize + order.SlotSize,
 		counts:     make([]int, partitions),
 		comparator: order.comparator(),
@@ -51,9 +60,15 @@ func NewSorter(arena []byte, partitions int, order Order, spill SpillFunc) *Sort
 	return s
 }
 
+// UseWholeArena makes an empty sorter spill as seldom as it can.
+func (s *Sorter) UseWholeArena() {
+	s.size = len(s.arena)
+	s.reset()
+}
+
 func (s *Sorter) reset() {
 	// The margin leaves room to align the entries, and for Space when full.
-	s.used, s.free = 0, len(s.arena)-recordHeaderSize-alignment
+	s.used, s.free = 0, s.size-recordHeaderSize-alignment
 	clear(s.counts)
 }
 
@@ -82,6 +97,11 @@ func (s *Sorter) Add(partition int, record []byte, keyLen int) error {
 }
 
 func (s *Sorter) addWhenFull(partition int, record []byte, keyLen int) error {
+	if s.size < len(s.arena) && len(record) > s.size/minRecordsPerRun {
+		grown := min(2*s.size, len(s.arena))
+		s.size, s.free = grown, s.free+grown-s.size
+		return s.Add(partition, record, keyLen)
+	}
 	// Encoding first also moves the record out of the way of the index.
 	alone := appendRecord(nil, record[:keyLen], record[keyLen:], false)
 	if err := s.Flush(); err != nil {
@@ -99,6 +119,9 @@ func (s *Sorter) Flush() error {
 		return nil
 	}
 	defer s.reset()
+	if s.spills++; s.spills%spillsPerDoubling == 0 {
+		s.size = min(2*s.size, len(s.arena))
+	}
 	entries, scratch := s.index()
 	start := 0
 	for partition, end := range s.counts {

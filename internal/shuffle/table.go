@@ -23,6 +23,7 @@ const (
 	maxShortKey = 15
 	longKeyTag  = 0xff << 56
 
+	batchSize = 128
 	firstTableSlots = 1 << 10
 	// judgedKeys is how many keys the table takes before it may give up early.
 	judgedKeys = 1 << 17
@@ -40,6 +41,10 @@ type Table[V any] struct {
 	keys  int
 	taken int // records since the last flush
 	skip  int // records still to pass on untouched
+
+	batch   [batchSize]slot[V] // records with short keys, waiting to go in
+	batched int
+	touched uint64 // keeps the compiler from dropping addBatch's loads
 
 	// Slots double back and forth between the ends of slotArena.
 	slotArena []byte
@@ -75,23 +80,50 @@ func (t *Table[V]) Add(key []byte, value V) error {
 		t.skip--
 		return t.next(key, value)
 	}
-	t.taken++
 	if len(key) > maxShortKey {
 		return t.addLong(key, value)
 	}
 	masks, padded := &shortKeyMasks[len(key)], key[:maxShortKey+1]
-	low := binary.LittleEndian.Uint64(padded) & masks[0]
-	high := binary.LittleEndian.Uint64(padded[8:])&masks[1] | uint64(len(key)+1)<<56
-	for i := t.home(low, high); ; i = (i + 1) & (len(t.slots) - 1) {
-		switch s := &t.slots[i]; {
-		case s.low == low && s.high == high:
-			s.value = t.fold(s.value, value)
-			return nil
-		case s.high == 0:
-			*s = slot[V]{low, high, value}
-			return t.added()
+	t.batch[t.batched] = slot[V]{
+		low:   binary.LittleEndian.Uint64(padded) & masks[0],
+		high:  binary.LittleEndian.Uint64(padded[8:])&masks[1] | uint64(len(key)+1)<<56,
+		value: value,
+	}
+	if t.batched++; t.batched < len(t.batch) {
+		return nil
+	}
+	t.addBatch()
+	return t.makeRoom()
+}
+
+// addBatch first touches the slots of all waiting records, so that their cache
+// misses overlap, and then folds them in.
+func (t *Table[V]) addBatch() {
+	batch, slots := t.batch[:t.batched], t.slots
+	var homes [batchSize]int
+	var touched uint64
+	for i := range batch {
+		homes[i] = t.home(batch[i].low, batch[i].high)
+	}
+	for _, home := range homes[:len(batch)] {
+		touched += slots[home].low + slots[(home+1)&(len(slots)-1)].high
+	}
+	for n := range batch {
+		record := &batch[n]
+		for i := homes[n]; ; i = (i + 1) & (len(slots) - 1) {
+			s := &slots[i]
+			if s.low == record.low && s.high == record.high {
+				s.value = t.fold(s.value, record.value)
+				break
+			}
+			if s.high == 0 {
+				*s = *record
+				t.keys++
+				break
+			}
 		}
 	}
+	t.taken, t.batched, t.touched = t.taken+len(batch), 0, touched
 }
 
 var shortKeyMasks = func() (masks [maxShortKey + 1][2]uint64) {
@@ -102,6 +134,7 @@ var shortKeyMasks = func() (masks [maxShortKey + 1][2]uint64) {
 }()
 
 func (t *Table[V]) addLong(key []byte, value V) error {
+	t.taken++
 	hash := maphash.Bytes(t.longSeed, key)
 	for i := t.home(hash, longKeyTag); ; i = (i + 1) & (len(t.slots) - 1) {
 		switch s := &t.slots[i]; {
@@ -112,7 +145,8 @@ func (t *Table[V]) addLong(key []byte, value V) error {
 		case 4+len(key) <= cap(t.keyHeap)-len(t.keyHeap):
 			*s = slot[V]{hash, longKeyTag | uint64(len(t.keyHeap)), value}
 			t.keyHeap = append(binary.LittleEndian.AppendUint32(t.keyHeap, uint32(len(key))), key...)
-			return t.added()
+			t.keys++
+			return t.makeRoom()
 		default:
 			if err := t.overflow(); err != nil {
 				return err
@@ -134,8 +168,9 @@ func (t *Table[V]) home(low, high uint64) int {
 	return int((upper ^ lower) * 0x9e3779b97f4a7c15 >> (t.shift & 63))
 }
 
-func (t *Table[V]) added() error {
-	if t.keys++; t.keys <= len(t.slots)/2 {
+// makeRoom keeps the table half empty, give or take a batch.
+func (t *Table[V]) makeRoom() error {
+	if t.keys <= len(t.slots)/2 {
 		return nil
 	}
 	hopeless := t.keys >= judgedKeys && t.taken < t.keys+t.keys/32
@@ -179,6 +214,7 @@ func (t *Table[V]) resize(n int) bool {
 
 // Flush passes on everything that the table holds, and empties it.
 func (t *Table[V]) Flush() error {
+	t.addBatch()
 	short := make([]byte, maxShortKey+1)
 	for i := 0; t.keys > 0; i++ {
 		s := &t.slots[i]

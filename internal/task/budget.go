@@ -16,8 +16,7 @@ const (
 	minTaskMemory = 8 << 20
 	// bufferMemory covers a task's read, write and block buffers.
 	bufferMemory = 2 << 20
-	// cachedArena is a sort arena that stays in the processor's last cache.
-	cachedArena = 16 << 20
+	usualArena = 16 << 20
 	maxArena    = 1 << 30
 	// maxRuns is about how many runs a huge input should be sorted into, memory
 	// allowing, so that one pass can merge them.
@@ -60,7 +59,7 @@ func defaultMemory() int64 {
 // Divide returns the arena that each core's task gets, and the memory that is
 // left for keeping runs, in a job with inputSize bytes of input.
 func (r Resources) Divide(shape Shape, inputSize int64) (arena int, runs int64) {
-	wanted := max(cachedArena, inputSize/maxRuns)
+	wanted := max(usualArena, inputSize/maxRuns)
 	switch shape.Combining {
 	case NoCombiner:
 	case FoldFirst:

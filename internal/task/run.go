@@ -52,6 +52,9 @@ func runMap(c *Context, worker *shuffle.Worker) ([][]shuffle.Run, error) {
 		}
 	}
 	out.Sorter = shuffle.NewSorter(arena, shape.Reducers, shape.Order, spill)
+	if combined != nil {
+		out.Sorter.UseWholeArena()
+	}
 
 	if err := program.Map(c, out); err != nil {
 		return nil, err
