@@ -52,7 +52,7 @@ func (c Commands) compile(settings *conf.Reader) (program, error) {
 
 func (e *executable) asMapper(input InputFormat[int64, string], withOffsets bool) Mapper[string, string] {
 	return MapTask(input, func(c *Context[string, string], records iter.Seq2[int64, string]) error {
-		err := e.run(c.Task, c.emit, func(w *lineWriter) {
+		err := e.run(c.Task, c.Emit, func(w *lineWriter) {
 			for offset, line := range records {
 				if withOffsets {
 					w.writeOffset(offset)
@@ -69,7 +69,7 @@ func (e *executable) asReducer() Reducer[string, string, string, string] {
 	return ReduceTask(func(c *Context[string, string], groups iter.Seq[*Group[string, string]]) error {
 		for group := range groups {
 			group.unread()
-			return e.run(c.Task, c.emit, func(w *lineWriter) {
+			return e.run(c.Task, c.Emit, func(w *lineWriter) {
 				for group := range groups {
 					for group.next() {
 						w.writeKey(group.key)

@@ -19,12 +19,24 @@ type Counters map[string]map[string]int64
 func newCounters(values map[task.CounterName]int64) Counters {
 	counters := Counters{}
 	for counter, value := range values {
-		if counters[counter.Group] == nil {
-			counters[counter.Group] = map[string]int64{}
-		}
-		counters[counter.Group][counter.Name] = value
+		counters.addOne(counter.Group, counter.Name, value)
 	}
 	return counters
+}
+
+func (c Counters) add(other Counters) {
+	for group, values := range other {
+		for name, value := range values {
+			c.addOne(group, name, value)
+		}
+	}
+}
+
+func (c Counters) addOne(group, name string, value int64) {
+	if c[group] == nil {
+		c[group] = map[string]int64{}
+	}
+	c[group][name] += value
 }
 
 var hadoopGroups = []struct{ name, title string }{
@@ -58,7 +70,13 @@ func (c Counters) String() string {
 }
 
 // A Counter is one task's share of a sum. Only tasks that succeed count.
-type Counter struct{ value *atomic.Int64 }
+type Counter struct {
+	value   *atomic.Int64
+	runtime *task.Context
+}
 
 // Add adds n to the counter. It is safe for concurrent use.
-func (c Counter) Add(n int64) { c.value.Add(n) }
+func (c Counter) Add(n int64) {
+	c.value.Add(n)
+	c.runtime.Proceed()
+}

@@ -112,6 +112,7 @@ func cutFields(line, separator []byte, n int) (key, value []byte) {
 
 // log handles a line of stderr, and reports whether it was an ordinary one.
 func (e *executable) log(t *Task, line string, counts bool) bool {
+	t.KeepAlive()
 	report, isReport := strings.CutPrefix(line, e.reporterPrefix)
 	if isReport && strings.HasPrefix(report, "status:") {
 		return false

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gohadoop/gohadoop/internal/storage"
+	"github.com/gohadoop/gohadoop/seqfile"
 )
 
 // A splitRequest is what the runtime wants of an input format's Splits.
@@ -14,6 +15,10 @@ type splitRequest struct {
 	inputs []string
 	// size returns the length to cut to, given that of all files and one's block size.
 	size func(total, blockSize int64) int64
+
+	// A built-in format sets these.
+	mapFiles    bool // a MapFile stands for its data
+	taskForEach bool // small splits are not to share tasks
 }
 
 // splitSlop is how much longer than the others a file's last split may be.
@@ -134,6 +139,12 @@ func (t *Task) appendFiles(files []storage.Info, info storage.Info, named bool) 
 		return append(files, info), nil
 	case info.Kind == storage.Special:
 		return nil, fmt.Errorf("input %s is a pipe, a device or a broken link, and not a regular file", info.Path)
+	case t.planning.mapFiles:
+		if data, ok := t.mapFileData(info.Path); ok {
+			return append(files, data), nil
+		}
+	}
+	switch {
 	case named || t.settings.Bool(recursiveSetting, false):
 	case t.settings.Bool("mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs", false):
 		return files, nil
@@ -151,4 +162,11 @@ func (t *Task) appendFiles(files []storage.Info, info storage.Info, named bool) 
 		storage.SortByName(files[start:])
 	}
 	return files, err
+}
+
+// mapFileData returns the data file of a folder that is a MapFile.
+func (t *Task) mapFileData(dir storage.Path) (storage.Info, bool) {
+	data, dataErr := dir.FS.Stat(t.runtime, dir.Join(seqfile.MapDataName).Name)
+	_, indexErr := dir.FS.Stat(t.runtime, dir.Join(seqfile.MapIndexName).Name)
+	return data, dataErr == nil && indexErr == nil && data.Kind == storage.Regular
 }

@@ -106,7 +106,7 @@ func (g *Group[K, V]) next() bool {
 
 // advance moves the merger on, and finds out which group its record is in.
 func (g *Group[K, V]) advance() {
-	if g.runtime.Stopped() || !g.in.Next() {
+	if !g.runtime.Proceed() || !g.in.Next() {
 		if err := g.in.Err(); err != nil {
 			g.runtime.Fail(err)
 		}

@@ -19,6 +19,10 @@ type Job struct {
 	// on the job, and must return the same plan for the same settings. A
 	// malformed setting that it reads fails the job; it need not check Err.
 	Build func(settings *conf.Reader) (Plan, error)
+	// NoInput makes [Main] take no input paths, for a job that finds its own input.
+	NoInput bool
+
+	stages []Job // of a Chain
 }
 
 // A Plan is the code of a job: the result of [MapReduce], [Sort] or [MapOnly], or

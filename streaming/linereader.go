@@ -1,14 +1,12 @@
 package streaming
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"math"
 
 	"github.com/gohadoop/gohadoop/internal/codec"
 	"github.com/gohadoop/gohadoop/internal/lines"
-	"github.com/gohadoop/gohadoop/internal/task"
 )
 
 const (
@@ -48,13 +46,8 @@ func openLines(t *Task, split Split) (r *lineReader, err error) {
 }
 
 func (r *lineReader) start(delimiter []byte) (*lines.Split, error) {
-	start, end := r.split.Start, r.split.Start+r.split.Length
-	size, err := r.file.Seek(0, io.SeekEnd)
+	start, end, size := r.split.Start, r.split.Start+r.split.Length, r.file.size
 	switch {
-	case err != nil:
-		return nil, err
-	case size < end:
-		return nil, errors.New("the file has become shorter since the job started")
 	case r.compression == nil || size == 0:
 		from, err := lines.SyncPoint(r.file, start, delimiter)
 		if err != nil {
@@ -119,29 +112,4 @@ func (r *lineReader) lineNumber() (number int, ok bool) {
 		_, ok = before.Next()
 	}
 	return number, ok
-}
-
-// An inputFile reports what is read through ReadAt as the task's progress.
-type inputFile struct {
-	File
-	runtime *task.Context
-	length  int64
-}
-
-func openSplit(t *Task, split Split) (*inputFile, error) {
-	file, err := t.Open(split.Path)
-	return &inputFile{file, t.runtime, split.Length}, err
-}
-
-func (f *inputFile) ReadAt(buffer []byte, offset int64) (int, error) {
-	n, err := f.File.ReadAt(buffer, offset)
-	if stop := f.runtime.Advance(n); stop != nil {
-		return n, stop
-	}
-	return n, err
-}
-
-func (f *inputFile) close() {
-	f.runtime.Counters.Counter(task.FileInputGroup, task.BytesRead).Add(f.length)
-	_ = f.Close()
 }

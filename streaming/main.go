@@ -2,9 +2,11 @@ package streaming
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/gohadoop/gohadoop/conf"
@@ -35,6 +37,9 @@ func runCommand(ctx context.Context, job Job, args []string) error {
 		options.Option{Name: "help", Help: "print this help", Set: options.Flag(&help)},
 		options.Option{Name: "h", Set: options.Flag(&help)})
 	usage := fmt.Sprintf("Usage: %s [options] INPUT... OUTPUT", job.Name)
+	if job.NoInput {
+		usage = strings.Replace(usage, "INPUT... ", "", 1)
+	}
 	paths, err := table.Parse(args)
 	if help {
 		fmt.Printf("%s\n\n", usage)
@@ -44,8 +49,12 @@ func runCommand(ctx context.Context, job Job, args []string) error {
 		fmt.Printf("Options:\n%s", table.Help())
 		return nil
 	}
-	if err == nil && len(paths) < 2 {
-		err = options.Usagef("an input and an output are needed")
+	switch {
+	case err != nil:
+	case job.NoInput && len(paths) != 1:
+		err = errors.New("exactly one path is needed, the output")
+	case !job.NoInput && len(paths) < 2:
+		err = errors.New("an input and an output are needed")
 	}
 	if err != nil {
 		return process.WithExitCode(fmt.Errorf("%w\n%s (--help lists the options)", err, usage), process.ExitUsage)
@@ -75,6 +84,7 @@ func isRegistered(name string) bool {
 // [Run] itself calls Init first thing in main, with all its jobs; [Main] does so
 // for its own. In a process that was started to run a task, Init runs it and exits.
 func Init(jobs ...Job) {
+	jobs = Chain("", jobs...).stages
 	for _, job := range jobs {
 		registered.Store(job.Name, true)
 	}

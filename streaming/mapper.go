@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/gohadoop/gohadoop/internal/guard"
 	"github.com/gohadoop/gohadoop/internal/task"
@@ -14,6 +15,7 @@ type Mapper[K, V any] struct{ inputs []mapInput[K, V] }
 
 // A mapInput is a format and a function, with their own types erased.
 type mapInput[K, V any] struct {
+	paths  []string // in place of the job's inputs, unless nil
 	splits func(*Task) ([]Split, error)
 	// run maps at most limit records of the context's split.
 	run func(c *Context[K, V], limit int64) error
@@ -39,7 +41,7 @@ func MapTask[KI, VI, K, V any](input InputFormat[KI, VI], f func(c *Context[K, V
 	run := func(c *Context[K, V], limit int64) error {
 		return f(c, func(yield func(KI, VI) bool) { readSplit(c.Task, input, limit, yield) })
 	}
-	return Mapper[K, V]{[]mapInput[K, V]{{input.Splits, run}}}
+	return Mapper[K, V]{[]mapInput[K, V]{{nil, input.Splits, run}}}
 }
 
 // Read returns a mapper that emits each record of the input as it is.
@@ -52,10 +54,30 @@ func Read[K, V any](input InputFormat[K, V]) Mapper[K, V] {
 	})
 }
 
+// From returns a mapper that reads the given files, folders or globs, and not the
+// job's inputs.
+func (m Mapper[K, V]) From(paths ...string) Mapper[K, V] {
+	inputs := slices.Clone(m.inputs)
+	for i := range inputs {
+		inputs[i].paths = append([]string{}, paths...)
+	}
+	return Mapper[K, V]{inputs}
+}
+
+// Union returns a mapper that emits what all the given ones do, in that order.
+// With [Mapper.From], it gives each input a format and a function of its own.
+func Union[K, V any](mappers ...Mapper[K, V]) Mapper[K, V] {
+	var union Mapper[K, V]
+	for _, m := range mappers {
+		union.inputs = append(union.inputs, m.inputs...)
+	}
+	return union
+}
+
 func readSplit[K, V any](t *Task, input InputFormat[K, V], limit int64, yield func(K, V) bool) {
 	runtime, count, more := t.runtime, int64(0), true
 	err := input.Read(t, t.split, func(key K, value V) bool {
-		if more = more && count < limit && !runtime.Stopped(); more {
+		if more = more && count < limit && runtime.Proceed(); more {
 			count++
 			more = yield(key, value)
 		}

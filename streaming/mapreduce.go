@@ -1,6 +1,7 @@
 package streaming
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/gohadoop/gohadoop/internal/shuffle"
@@ -36,7 +37,7 @@ func (p *mapReduceProgram[K, V, KO, VO]) Map(c *task.Context, out task.MapOutput
 	}
 	if p.shape.Combining == task.FoldFirst {
 		if folded := newFolder(sorted, out.TableArena, p.Fold); folded != nil {
-			if err := p.mapper.runAll(&Context[K, V]{t, folded.emit}); err != nil {
+			if err := t.closeOutputs(p.mapper.runAll(&Context[K, V]{t, folded.emit})); err != nil {
 				return err
 			}
 			return folded.finish()
@@ -44,7 +45,7 @@ func (p *mapReduceProgram[K, V, KO, VO]) Map(c *task.Context, out task.MapOutput
 	}
 	err = p.mapper.runAll(&Context[K, V]{t, sorted.emit})
 	c.Counters.Count(task.MapOutputRecords, sorted.records)
-	return err
+	return t.closeOutputs(err)
 }
 
 func (p *mapReduceProgram[K, V, KO, VO]) Combine(c *task.Context, in *shuffle.Merger, out *shuffle.Sorter) error {
@@ -54,6 +55,9 @@ func (p *mapReduceProgram[K, V, KO, VO]) Combine(c *task.Context, in *shuffle.Me
 		return err
 	}
 	_, records, err := p.Combiner.run(&Context[K, V]{t, sorted.emit}, in, p.types, p.grouping(p.CombinerGroup))
+	if len(t.namedOutputs) > 0 {
+		return t.closeOutputs(errors.New("a combiner may run any number of times, and so cannot have a named output"))
+	}
 	if err != nil {
 		return fmt.Errorf("combiner: %w", err)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gohadoop/gohadoop/conf"
 	"github.com/gohadoop/gohadoop/internal/codec"
+	"github.com/gohadoop/gohadoop/internal/seqconf"
 	"github.com/gohadoop/gohadoop/internal/task"
 )
 
@@ -53,29 +54,22 @@ func writeOutput[K, V any](t *Task, format OutputFormat[K, V], counter string, b
 			t.runtime.Fail(err)
 		}
 	}})
-	if err != nil {
-		t.runtime.Fail(err)
-	}
 	t.runtime.Counters.Count(counter, records)
-	return t.finish(writer.Close())
+	return t.closeOutputs(err, writer)
 }
+
+const compressSetting = "mapreduce.output.fileoutputformat.compress"
 
 // outputCodec returns the codec that Hadoop's settings ask for, or nil.
 func outputCodec(settings *conf.Reader) (*codec.Codec, error) {
-	const setting = "mapreduce.output.fileoutputformat.compress"
-	if !settings.Bool(setting, false) {
+	if !settings.Bool(compressSetting, false) {
 		return nil, nil
 	}
-	chosen, err := codec.ByName(settings.Trimmed(setting+".codec", codec.Default.Class()))
+	chosen, err := codec.ByName(settings.Trimmed(compressSetting+".codec", codec.Default.Class()))
 	if err != nil {
-		return nil, fmt.Errorf("%s.codec: %w", setting, err)
+		return nil, fmt.Errorf("%s.codec: %w", compressSetting, err)
 	}
-	return chosen.With(codec.Options{
-		ZlibLevel:      settings.Trimmed("zlib.compress.level", ""),
-		Bzip2BlockSize: settings.Int("bzip2.compress.blocksize", 0),
-		ZstdLevel:      settings.Int("io.compression.codec.zstd.level", 0),
-		Lz4HC:          settings.Bool("io.compression.codec.lz4.use.lz4hc", false),
-	})
+	return chosen.With(codec.Options(seqconf.WriterOptions(settings).Levels))
 }
 
 // createStream creates an output file, compressed if the settings say so. Cores
@@ -93,8 +87,8 @@ func createStream(t *Task, name string) (io.WriteCloser, error) {
 	case err != nil:
 		return nil, err
 	case compression != nil:
-		return compressedFile{compression.NewWriter(file, t.runtime.Cores), file}, nil
-	case t.runtime.Cores > 1:
+		return compressedFile{compression.NewWriter(file, t.outputCores()), file}, nil
+	case t.outputCores() > 1:
 		return task.WriteBehind(file), nil
 	}
 	return file, nil

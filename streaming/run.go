@@ -39,6 +39,9 @@ type Options struct {
 // When ctx ends or a task fails, Run stops the other tasks and removes their
 // files. It waits two seconds at most for one that is stuck in the job's code.
 func Run(ctx context.Context, job Job, options Options) (Counters, error) {
+	if len(job.stages) > 0 {
+		return runChain(ctx, job, options)
+	}
 	submission, err := submit(ctx, job, options)
 	if err != nil {
 		return nil, err
@@ -63,14 +66,7 @@ func submit(ctx context.Context, job Job, options Options) (s local.Submission, 
 	if s.Resources, err = task.ReadResources(settings.Reader()); err != nil {
 		return s, err
 	}
-	if options.Output == "" {
-		return s, errors.New("the job has no output directory")
-	}
-	output, err := s.Job.Paths.Resolve(options.Output)
-	if err != nil {
-		return s, err
-	}
-	if s.Committer, err = task.NewCommitter(ctx, output, s.Job.ID); err != nil {
+	if s.Committer, err = newCommitter(ctx, s.Job, options.Output); err != nil {
 		return s, err
 	}
 	program, err := job.compile(settings)
@@ -96,7 +92,7 @@ func submit(ctx context.Context, job Job, options Options) (s local.Submission, 
 	settings.Set("mapreduce.job.maps", strconv.Itoa(len(s.Maps)))
 	settings.Set(reducersSetting, strconv.Itoa(program.Shape().Reducers))
 	settings.Set("mapreduce.input.fileinputformat.inputdir", strings.Join(options.Inputs, ","))
-	settings.Set("mapreduce.output.fileoutputformat.outputdir", output.URI())
+	settings.Set("mapreduce.output.fileoutputformat.outputdir", s.Committer.Output().URI())
 	return s, nil
 }
 
@@ -112,6 +108,17 @@ func newRuntimeJob(job Job, options Options) (j *task.Job, err error) {
 	}
 	j.Paths, err = storage.NewResolver(j.Settings)
 	return j, err
+}
+
+func newCommitter(ctx context.Context, job *task.Job, output string) (*task.Committer, error) {
+	if output == "" {
+		return nil, errors.New("the job has no output directory")
+	}
+	path, err := job.Paths.Resolve(output)
+	if err != nil {
+		return nil, err
+	}
+	return task.NewCommitter(ctx, path, job.ID)
 }
 
 type lockedWriter struct {

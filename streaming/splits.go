@@ -26,12 +26,18 @@ func listSplits[K, V any](c *task.Context, mapper Mapper[K, V], inputs []string,
 	for i, input := range mapper.inputs {
 		t := newTask(c, false)
 		t.planning = &splitRequest{inputs: inputs, size: size}
+		if input.paths != nil {
+			t.planning.inputs = input.paths
+		}
 		splits, err := input.splits(t)
 		if err := t.finish(err); err != nil {
 			return nil, err
 		}
 		for _, s := range splits {
-			all = append(all, task.Split{Mapper: i, Path: s.Path, Start: s.Start, Length: s.Length, Data: s.Data})
+			all = append(all, task.Split{
+				Mapper: i, Path: s.Path, Start: s.Start, Length: s.Length, Data: s.Data,
+				Alone: t.planning.taskForEach || s.Path == "",
+			})
 		}
 	}
 	return all, nil
@@ -61,11 +67,14 @@ func balancedTasks[K, V any](c *task.Context, mapper Mapper[K, V], inputs []stri
 	var room int64
 	for _, split := range splits {
 		cost := split.Length + fileCost
-		if split.Path == "" || room < cost/2 {
+		if split.Alone || room < cost/2 {
 			specs, room = append(specs, task.Spec{Kind: task.Map, Number: len(specs)}), share(total, 0)
 		}
 		last := &specs[len(specs)-1]
 		last.Splits, room = append(last.Splits, split), room-cost
+		if split.Alone {
+			room = 0
+		}
 	}
 	return specs, err
 }

@@ -16,14 +16,20 @@ type Task struct {
 	// streamingNames gives part files the names that Hadoop Streaming does.
 	streamingNames bool
 
+	// outputName takes the place of "part", for a NamedOutput's format.
+	outputName   string
+	namedOutputs map[string]io.Closer
+
 	split    Split
 	position func() string
+	// sampling is set while the mapper runs only for its keys to be sampled.
+	sampling bool
 	// planning is set while an input format makes its splits.
 	planning *splitRequest
 }
 
 func newTask(c *task.Context, streamingNames bool) *Task {
-	return &Task{runtime: c, settings: c.Job.Settings.Reader(), streamingNames: streamingNames}
+	return &Task{runtime: c, settings: c.Job.Settings.Reader(), streamingNames: streamingNames, namedOutputs: map[string]io.Closer{}}
 }
 
 // Context returns a context that ends when the task should stop.
@@ -34,8 +40,12 @@ func (t *Task) Settings() *conf.Reader { return t.settings }
 
 // Counter returns the counter with the given name.
 func (t *Task) Counter(group, name string) Counter {
-	return Counter{t.runtime.Counters.Counter(group, name)}
+	return Counter{t.runtime.Counters.Counter(group, name), t.runtime}
 }
+
+// KeepAlive tells the runtime that the task is at work. One that neither reads,
+// emits nor counts for mapreduce.task.timeout (ten minutes) fails.
+func (t *Task) KeepAlive() { t.runtime.Proceed() }
 
 // Number returns the number of the task's part file. A reducer's is its partition.
 func (t *Task) Number() int { return t.runtime.Spec.Number }
@@ -67,11 +77,22 @@ func (t *Task) Create(name string) (io.WriteCloser, error) { return t.runtime.Cr
 
 // PartName returns the name of the task's part file, such as part-r-00000.
 func (t *Task) PartName() string {
-	if t.streamingNames {
+	base := t.outputName
+	if base == "" && t.streamingNames {
 		return fmt.Sprintf("part-%05d", t.Number())
+	} else if base == "" {
+		base = t.settings.Trimmed("mapreduce.output.basename", "part")
 	}
-	base := t.settings.Trimmed("mapreduce.output.basename", "part")
 	return fmt.Sprintf("%s-%s-%05d", base, t.runtime.Spec.Kind, t.Number())
+}
+
+// outputCores returns the cores for one output file. There may be any number of
+// named ones, so those get no goroutines, nor the buffers that go with them.
+func (t *Task) outputCores() int {
+	if t.outputName != "" {
+		return 1
+	}
+	return t.runtime.Cores
 }
 
 // finish returns the error that a task's work ends with.
@@ -94,4 +115,8 @@ type Context[K, V any] struct {
 // Emit writes a record. It keeps nothing that key or value refer to, and is not
 // safe for concurrent use. If the record cannot be written, the task fails and
 // gets no more input.
-func (c *Context[K, V]) Emit(key K, value V) { c.emit(key, value) }
+func (c *Context[K, V]) Emit(key K, value V) {
+	if c.runtime.Proceed() {
+		c.emit(key, value)
+	}
+}

@@ -1,7 +1,6 @@
 package streaming
 
 import (
-	"fmt"
 	"io"
 	"reflect"
 
@@ -9,7 +8,11 @@ import (
 	"github.com/gohadoop/gohadoop/writable"
 )
 
-const writeBufferSize = 256 << 10
+const (
+	writeBufferSize = 256 << 10
+	// namedBufferSize is small because a task may have thousands of named outputs.
+	namedBufferSize = 16 << 10
+)
 
 // TextOutput writes a line for each record: the key and the value as Java prints
 // them, with a tab or the setting mapreduce.output.textoutputformat.separator
@@ -21,29 +24,22 @@ func TextOutput[K, V any]() OutputFormat[K, V] { return textOutput[K, V]{} }
 type textOutput[K, V any] struct{}
 
 func (textOutput[K, V]) check(settings *conf.Reader) error {
-	if _, _, err := outputCodecs[K, V](); err != nil {
+	if _, _, err := recordCodecs[K, V]("output"); err != nil {
 		return err
 	}
 	_, err := outputCodec(settings)
 	return err
 }
 
-func outputCodecs[K, V any]() (keys *writable.Codec[K], values *writable.Codec[V], err error) {
-	if keys, err = writable.For[K](); err != nil {
-		return nil, nil, fmt.Errorf("output key: %w", err)
-	}
-	if values, err = writable.For[V](); err != nil {
-		return nil, nil, fmt.Errorf("output value: %w", err)
-	}
-	return keys, values, nil
-}
-
 func (textOutput[K, V]) Open(t *Task) (_ RecordWriter[K, V], err error) {
-	w := &textWriter[K, V]{hasKey: !isNull[K](), hasValue: !isNull[V]()}
+	w := &textWriter[K, V]{hasKey: !isNull[K](), hasValue: !isNull[V](), bufferSize: writeBufferSize}
+	if t.outputName != "" {
+		w.bufferSize = namedBufferSize
+	}
 	if w.hasKey && w.hasValue {
 		w.separator = t.settings.String("mapreduce.output.textoutputformat.separator", "\t")
 	}
-	if w.keys, w.values, err = outputCodecs[K, V](); err != nil {
+	if w.keys, w.values, err = recordCodecs[K, V]("output"); err != nil {
 		return nil, err
 	}
 	if w.file, err = createStream(t, t.PartName()); err != nil {
@@ -57,6 +53,7 @@ func isNull[T any]() bool { return reflect.TypeFor[T]() == reflect.TypeFor[writa
 type textWriter[K, V any] struct {
 	file             io.WriteCloser
 	buffer           []byte
+	bufferSize       int
 	separator        string
 	hasKey, hasValue bool
 	keys             *writable.Codec[K]
@@ -81,7 +78,7 @@ func (w *textWriter[K, V]) Write(key K, value V) error {
 		}
 		line = w.values.AppendText(line, &w.value)
 	}
-	if w.buffer = append(line, '\n'); len(w.buffer) >= writeBufferSize { //nolint:gocritic // line is w.buffer.
+	if w.buffer = append(line, '\n'); len(w.buffer) >= w.bufferSize { //nolint:gocritic // line is w.buffer.
 		return w.flush()
 	}
 	return nil

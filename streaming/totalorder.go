@@ -60,6 +60,7 @@ func sampleKeys[K, V any](c *task.Context, mapper Mapper[K, V], splits []task.Sp
 			sample, room = append(sample, &key), room-int64(len(encoded)+32)
 		}
 	}}
+	out.sampling = true
 	var total, offset int64
 	for _, split := range splits {
 		total += split.Length + 1

@@ -23,17 +23,25 @@ type recordTypes[K, V any] struct {
 
 func newRecordTypes[K, V any](compare func(a, b K) int) (t *recordTypes[K, V], err error) {
 	t = &recordTypes[K, V]{compare: compare}
-	if t.keys, err = writable.For[K](); err != nil {
-		return nil, fmt.Errorf("map output key: %w", err)
-	}
-	if t.values, err = writable.For[V](); err != nil {
-		return nil, fmt.Errorf("map output value: %w", err)
+	if t.keys, t.values, err = recordCodecs[K, V]("map output"); err != nil {
+		return nil, err
 	}
 	if compare == nil && !t.keys.Comparable() {
 		return nil, fmt.Errorf("map output key: %v has no order: give it a CompareTo method, or set the plan's Compare", reflect.TypeFor[K]())
 	}
 	t.keysAreImmutable = madeOf(reflect.TypeFor[K](), reflect.String)
 	return t, nil
+}
+
+// recordCodecs names the records' role in its error.
+func recordCodecs[K, V any](role string) (keys *writable.Codec[K], values *writable.Codec[V], err error) {
+	if keys, err = writable.For[K](); err != nil {
+		return nil, nil, fmt.Errorf("%s key: %w", role, err)
+	}
+	if values, err = writable.For[V](); err != nil {
+		return nil, nil, fmt.Errorf("%s value: %w", role, err)
+	}
+	return keys, values, nil
 }
 
 // madeOf reports whether a type holds only numbers, booleans and the given kinds.

@@ -47,7 +47,7 @@ type ExitError struct {
 func (e *ExitError) Error() string {
 	text := fmt.Sprintf("ended with %v", e.State)
 	if len(e.Stderr) > 0 {
-		text += "; the last lines of its stderr:"
+		text += "\nThe last lines of its stderr:"
 	}
 	for _, line := range e.Stderr {
 		text += "\n  " + line

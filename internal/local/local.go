@@ -5,12 +5,9 @@ package local
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
-	"sync/atomic"
 	"time"
 
-	"github.com/gohadoop/gohadoop/internal/guard"
 	"github.com/gohadoop/gohadoop/internal/shuffle"
 	"github.com/gohadoop/gohadoop/internal/task"
 )
@@ -18,8 +15,8 @@ import (
 // ForkSetting, when true, runs each task in a fresh process.
 const ForkSetting = "gohadoop.local.fork"
 
-// stopGrace is how long a failed job waits for tasks that are busy in users' code.
-const stopGrace = 2 * time.Second
+// hadoopAttempts is how often a cluster tries a task.
+const hadoopAttempts = 4
 
 // A Submission is a job that is ready to run.
 type Submission struct {
@@ -39,8 +36,7 @@ type runner struct {
 	executor executor
 	counters task.Counters
 
-	maxMaps, maxReduces int
-	maps, reduces       phase
+	maps, reduces phase
 }
 
 // An executor runs attempts, in a fixed number of slots.
@@ -56,8 +52,14 @@ func Run(ctx context.Context, s Submission) (map[task.CounterName]int64, error) 
 	r := &runner{
 		Submission: s,
 		tempDir:    settings.Trimmed("gohadoop.tmp.dir", os.TempDir()),
-		maxMaps:    settings.Int("mapreduce.local.map.tasks.maximum", s.Resources.Cores),
-		maxReduces: settings.Int("mapreduce.local.reduce.tasks.maximum", s.Resources.Cores),
+	}
+	attempts := 1
+	if s.Job.Program.Shape().Retry {
+		attempts = hadoopAttempts
+	}
+	for name, p := range map[string]*phase{"map": &r.maps, "reduce": &r.reduces} {
+		p.slots = min(s.Resources.Cores, max(settings.Int("mapreduce.local."+name+".tasks.maximum", s.Resources.Cores), 1))
+		p.attempts = settings.Int("mapreduce."+name+".maxattempts", attempts)
 	}
 	fork := settings.Bool(ForkSetting, false)
 	marked := settings.Bool("mapreduce.fileoutputcommitter.marksuccessfuljobs", true)
@@ -94,8 +96,7 @@ func (r *runner) startExecutor(fork bool) (err error) {
 	return err
 }
 
-// supervise runs the tasks and reports their progress. A goroutine cannot be
-// killed, so after a failure it waits only so long for them.
+// supervise runs the tasks and reports their progress.
 func (r *runner) supervise(ctx context.Context) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -114,12 +115,6 @@ func (r *runner) supervise(ctx context.Context) error {
 		case <-finished:
 			r.report()
 			return context.Cause(ctx)
-		case <-ctx.Done():
-			select {
-			case <-finished:
-			case <-time.After(stopGrace):
-			}
-			return context.Cause(ctx)
 		}
 	}
 }
@@ -135,7 +130,7 @@ func (r *runner) runTasks(ctx context.Context, fail func(error)) {
 	for i, spec := range r.Maps {
 		maps[i] = &localTask{spec: spec, size: spec.Size()}
 	}
-	r.runPhase(ctx, fail, &r.maps, maps, r.maxMaps)
+	r.runPhase(ctx, fail, &r.maps, maps)
 	if ctx.Err() != nil {
 		return
 	}
@@ -149,52 +144,5 @@ func (r *runner) runTasks(ctx context.Context, fail func(error)) {
 		spec := task.Spec{Kind: task.Reduce, Number: partition}
 		reduces[partition] = &localTask{spec: spec, input: runs, size: shuffle.TotalSize(runs)}
 	}
-	r.runPhase(ctx, fail, &r.reduces, reduces, r.maxReduces)
-}
-
-// runPhase runs tasks in order, at most limit at a time, until one fails.
-func (r *runner) runPhase(ctx context.Context, fail func(error), p *phase, tasks []*localTask, limit int) {
-	p.tasks.Store(&tasks)
-	slots := min(max(limit, 1), r.Resources.Cores, len(tasks))
-	var next atomic.Int64
-	results := make(chan struct{})
-	for slot := range slots {
-		go guard.Run(func() error {
-			for i := int(next.Add(1)) - 1; i < len(tasks) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				if err := r.runTask(ctx, tasks[i], slot, r.Resources.Cores/slots); err != nil {
-					return fmt.Errorf("%v failed: %w", tasks[i].spec, err)
-				}
-			}
-			return nil
-		}, func(err error) {
-			if err != nil {
-				fail(err)
-			}
-			results <- struct{}{}
-		})
-	}
-	for range slots {
-		<-results
-	}
-}
-
-func (r *runner) runTask(ctx context.Context, t *localTask, slot, cores int) (err error) {
-	launched := task.LaunchedMaps
-	if t.spec.Kind == task.Reduce {
-		launched = task.LaunchedReduces
-	}
-	r.counters.Counter(task.JobGroup, launched).Add(1)
-
-	c := task.NewContext(ctx, r.Job, t.spec, cores)
-	t.attempt.Store(c)
-	defer t.attempt.Store(nil)
-	if t.output, err = r.executor.run(c, slot, t.input); err != nil {
-		return err
-	}
-	if err := r.Committer.CommitAttempt(ctx, c.WorkDir()); err != nil {
-		return err
-	}
-	r.counters.AddAll(c.Counters.Values())
-	t.succeeded.Store(true)
-	return nil
+	r.runPhase(ctx, fail, &r.reduces, reduces)
 }

@@ -23,7 +23,8 @@ type localTask struct {
 
 // A phase is all the maps, or all the reduces.
 type phase struct {
-	tasks atomic.Pointer[[]*localTask] // nil until the phase starts
+	slots, attempts int
+	tasks           atomic.Pointer[[]*localTask] // nil until the phase starts
 }
 
 // fraction weighs each task by its input, and by one byte more for finishing.

@@ -23,7 +23,7 @@ const (
 	// cache, and doubles that now and then so as not to make too many runs.
 	firstSortSize     = 4 << 20
 	spillsPerDoubling = 32
-	minRecordsPerRun = 256
+	minRecordsPerRun  = 256
 )
 
 // A SpillFunc receives one partition's share of a full sorter, in order. The
@@ -34,8 +34,8 @@ type SpillFunc func(partition int, records Source) error
 // for concurrent use.
 type Sorter struct {
 	arena      []byte
-	size int // of the part of the arena that is in use
-	spills int
+	size       int // of the part of the arena that is in use
+	spills     int
 	used       int // bytes of records
 	free       int // bytes not promised to a record or to its entries
 	overhead   int // bytes that each record needs besides its key and value
@@ -50,7 +50,7 @@ func NewSorter(arena []byte, partitions int, order Order, spill SpillFunc) *Sort
 	size := min(len(arena), maxSortArena)
 	s := &Sorter{
 		arena:      arena[:size:size],
-		size: min(size, firstSortSize),
+		size:       min(size, firstSortSize),
 		overhead:   recordHeaderSize + 2*entrySize + order.SlotSize,
 		counts:     make([]int, partitions),
 		comparator: order.comparator(),

@@ -15,6 +15,7 @@ type Store struct {
 	dir string
 
 	mu     sync.Mutex
+	holds  int // Close is the release of the first
 	left   int64
 	arenas [][]byte
 	files  []*spillFile
@@ -23,7 +24,7 @@ type Store struct {
 // NewStore returns a store that keeps up to memory bytes of runs in memory, and
 // the rest in dir.
 func NewStore(memory int64, dir string) *Store {
-	return &Store{dir: dir, left: memory}
+	return &Store{dir: dir, holds: 1, left: memory}
 }
 
 // NewWorker returns a worker with an arena of the given size, which is not
@@ -55,10 +56,21 @@ func (s *Store) allocate(size int) ([]byte, error) {
 	return arena, err
 }
 
-// Close frees all memory and files. No run, worker or merger may be in use.
+// Hold puts off the effect of closing the worker's store until release is called.
+func (w *Worker) Hold() (release func()) {
+	w.store.mu.Lock()
+	defer w.store.mu.Unlock()
+	w.store.holds++
+	return w.store.Close
+}
+
+// Close frees all memory and files, as soon as no worker is held.
 func (s *Store) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.holds--; s.holds > 0 {
+		return
+	}
 	for _, arena := range s.arenas {
 		release(arena)
 	}

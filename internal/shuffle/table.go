@@ -23,7 +23,7 @@ const (
 	maxShortKey = 15
 	longKeyTag  = 0xff << 56
 
-	batchSize = 128
+	batchSize       = 128
 	firstTableSlots = 1 << 10
 	// judgedKeys is how many keys the table takes before it may give up early.
 	judgedKeys = 1 << 17

@@ -16,8 +16,8 @@ const (
 	minTaskMemory = 8 << 20
 	// bufferMemory covers a task's read, write and block buffers.
 	bufferMemory = 2 << 20
-	usualArena = 16 << 20
-	maxArena    = 1 << 30
+	usualArena   = 16 << 20
+	maxArena     = 1 << 30
 	// maxRuns is about how many runs a huge input should be sorted into, memory
 	// allowing, so that one pass can merge them.
 	maxRuns = 256

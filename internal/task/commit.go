@@ -56,6 +56,9 @@ func NewCommitter(ctx context.Context, output storage.Path, jobID string) (*Comm
 	}
 }
 
+// Output returns the folder that Commit makes.
+func (c *Committer) Output() storage.Path { return c.output }
+
 // Staging returns the folder for Job.Staging.
 func (c *Committer) Staging() storage.Path { return c.staging }
 

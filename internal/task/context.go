@@ -21,9 +21,9 @@ type Context struct {
 	// Cores is how many cores the task has to itself.
 	Cores int
 
-	cancel  context.CancelCauseFunc
-	stopped atomic.Bool
-	done    atomic.Int64 // bytes of input read
+	cancel context.CancelCauseFunc
+	state  atomic.Int32
+	done   atomic.Int64 // bytes of input read
 
 	mu    sync.Mutex
 	files []io.Closer
@@ -33,22 +33,37 @@ type Context struct {
 func NewContext(ctx context.Context, job *Job, spec Spec, cores int) *Context {
 	c := &Context{Job: job, Spec: spec, Cores: cores}
 	c.Context, c.cancel = context.WithCancelCause(ctx)
-	context.AfterFunc(c.Context, func() { c.stopped.Store(true) })
+	context.AfterFunc(c.Context, c.Halt)
 	return c
 }
 
-// Stopped reports whether the attempt has failed or been cancelled. It is cheap
-// enough to ask for each record.
-func (c *Context) Stopped() bool { return c.stopped.Load() }
+// The states of an attempt.
+const (
+	alive = iota
+	asked // whether it is alive
+	stopped
+)
+
+// Proceed shows that the attempt is alive, and reports whether it should go on.
+// It is cheap enough to call for each record.
+func (c *Context) Proceed() bool { return c.state.Load() == alive || c.answer() }
+
+func (c *Context) answer() bool {
+	c.state.CompareAndSwap(asked, alive)
+	return c.state.Load() != stopped
+}
+
+// askForLife reports whether Proceed has been called since the last time.
+func (c *Context) askForLife() bool { return c.state.CompareAndSwap(alive, asked) }
 
 // Fail stops the attempt. The first error is kept.
 func (c *Context) Fail(err error) {
 	c.cancel(err)
-	c.stopped.Store(true)
+	c.Halt()
 }
 
-// Halt makes Stopped true ahead of an error that is still being put together.
-func (c *Context) Halt() { c.stopped.Store(true) }
+// Halt makes Proceed false, ahead of an error that is still being put together.
+func (c *Context) Halt() { c.state.Store(stopped) }
 
 // Failure returns why the attempt has stopped, or nil.
 func (c *Context) Failure() error { return context.Cause(c.Context) }
@@ -74,6 +89,7 @@ func (c *Context) Close(err error) error {
 // Advance records that the task has read more of its input.
 func (c *Context) Advance(bytes int) error {
 	c.done.Add(int64(bytes))
+	c.Proceed()
 	return c.Failure()
 }
 
@@ -105,8 +121,8 @@ func (c *Context) Create(name string) (io.WriteCloser, error) {
 	if err := c.Failure(); err != nil {
 		return nil, err
 	}
-	if c.Job.Staging.FS == nil {
-		return nil, fmt.Errorf("cannot create %s: the job has no output folder", name)
+	if c.Job.Staging.FS == nil { // The mapper is only being sampled.
+		return discard{}, nil
 	}
 	path := c.WorkDir().Join(name)
 	if err := path.FS.MkdirAll(c, path.Parent().Name); err != nil {

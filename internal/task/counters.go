@@ -26,6 +26,8 @@ const (
 
 	LaunchedMaps    = "TOTAL_LAUNCHED_MAPS"
 	LaunchedReduces = "TOTAL_LAUNCHED_REDUCES"
+	FailedMaps      = "NUM_FAILED_MAPS"
+	FailedReduces   = "NUM_FAILED_REDUCES"
 
 	BytesRead    = "BYTES_READ"
 	BytesWritten = "BYTES_WRITTEN"

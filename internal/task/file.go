@@ -20,7 +20,7 @@ type outputFile struct {
 }
 
 func (f *outputFile) Write(data []byte) (n int, err error) {
-	if f.err == nil {
+	if !f.task.Proceed() && f.err == nil {
 		f.err = f.task.Failure()
 	}
 	if f.err == nil {
@@ -49,6 +49,11 @@ func (f *outputFile) latch(err error) {
 	}
 	f.err = fmt.Errorf("write the output file %s: %w", f.name, err)
 }
+
+type discard struct{}
+
+func (discard) Write(data []byte) (int, error) { return len(data), nil }
+func (discard) Close() error                   { return nil }
 
 // WriteBehind returns a writer that passes data to w on another goroutine, one
 // write behind its caller. Closing it waits for that, and closes w.

@@ -1,21 +1,24 @@
 package task
 
 import (
-	"github.com/gohadoop/gohadoop/internal/guard"
 	"github.com/gohadoop/gohadoop/internal/shuffle"
 )
 
 // Run runs an attempt to its end, in a worker's memory. A reduce task takes its
 // partition's runs, in input order. A map task returns the runs of each partition.
-func Run(c *Context, worker *shuffle.Worker, input []shuffle.Run) (output [][]shuffle.Run, err error) {
-	err = guard.Call(func() (err error) {
+func Run(c *Context, worker *shuffle.Worker, input []shuffle.Run) ([][]shuffle.Run, error) {
+	var output [][]shuffle.Run
+	err := watch(c, func() (err error) {
 		if c.Spec.Kind == Reduce {
 			return runReduce(c, worker, input)
 		}
 		output, err = runMap(c, worker)
 		return err
-	})
-	return output, c.Close(err)
+	}, worker.Hold())
+	if err != nil {
+		return nil, err
+	}
+	return output, nil
 }
 
 func runMap(c *Context, worker *shuffle.Worker) ([][]shuffle.Run, error) {
@@ -27,7 +30,7 @@ func runMap(c *Context, worker *shuffle.Worker) ([][]shuffle.Run, error) {
 
 	runs := make([][]shuffle.Run, shape.Reducers)
 	spill := func(partition int, records shuffle.Source) error {
-		if err := c.Failure(); err != nil {
+		if err := c.Advance(0); err != nil {
 			return err
 		}
 		run, err := worker.Keep(records)

@@ -25,11 +25,13 @@ type Program interface {
 	Reduce(c *Context, in *shuffle.Merger) error
 }
 
-// Shape is what the runtime must know about a program's shuffle.
+// Shape is what the runtime must know about a program.
 type Shape struct {
 	Reducers  int
 	Order     shuffle.Order
 	Combining Combining
+	// Retry says that a task that has failed may well succeed if run again.
+	Retry bool
 }
 
 // Combining says how map output is made smaller before the shuffle.
@@ -96,6 +98,8 @@ type Split struct {
 	Path          string
 	Start, Length int64
 	Data          []byte
+	// Alone keeps the split from sharing a task with others.
+	Alone bool
 }
 
 // Size returns the bytes of input that a map task has.
