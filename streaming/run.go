@@ -39,6 +39,11 @@ type Options struct {
 // When ctx ends or a task fails, Run stops the other tasks and removes their
 // files. It waits two seconds at most for one that is stuck in the job's code.
 func Run(ctx context.Context, job Job, options Options) (Counters, error) {
+	removeSideFiles, err := localize(ctx, job, &options)
+	if err != nil {
+		return nil, err
+	}
+	defer removeSideFiles()
 	if len(job.stages) > 0 {
 		return runChain(ctx, job, options)
 	}
