@@ -73,8 +73,6 @@ func TestFailuresNameTheCauseAndLeaveNothing(t *testing.T) {
 			s, with := newSandbox(t, content), settings{splitSize: "9", "n": "many"}
 			if name == "hang" {
 				with["mapreduce.task.timeout"] = "200"
-			} else if name == "comparator" {
-				delete(with, splitSize)
 			}
 			_, err := s.run(t.Context(), jobOf(c.plan), with, "new/parent/out", "in")
 			checkError(t, err, c.want...)

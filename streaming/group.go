@@ -42,7 +42,10 @@ const (
 // Values yields the group's values.
 func (g *Group[K, V]) Values() iter.Seq[V] {
 	return func(yield func(V) bool) {
-		for g.checkUnread(); g.next() && yield(g.value); {
+		for g.checkUnread(); g.next(); {
+			if !yield(g.value) {
+				return
+			}
 		}
 	}
 }
@@ -51,7 +54,10 @@ func (g *Group[K, V]) Values() iter.Seq[V] {
 // secondary sort, those differ within a group.
 func (g *Group[K, V]) Records() iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
-		for g.checkUnread(); g.next() && yield(g.key, g.value); {
+		for g.checkUnread(); g.next(); {
+			if !yield(g.key, g.value) {
+				return
+			}
 		}
 	}
 }

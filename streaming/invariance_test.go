@@ -70,7 +70,6 @@ var processJob = streaming.Job{Name: "process", Build: func(s *conf.Reader) (str
 	})), nil
 }}
 
-
 func TestResultDependsOnlyOnTheInput(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	texts, totals := files{}, map[string]digest{}

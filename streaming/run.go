@@ -89,6 +89,7 @@ func submit(ctx context.Context, job Job, options Options) (s local.Submission, 
 		return s, err
 	}
 
+	s.Resources = s.Resources.Reserve(codecMemory(s.Maps, settings.Reader()))
 	s.Job.Staging = s.Committer.Staging()
 	if !settings.Reader().Has("mapreduce.job.name") {
 		settings.Set("mapreduce.job.name", job.Name)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"strings"
 	"sync"
 
 	"github.com/gohadoop/gohadoop/internal/guard"
@@ -47,10 +48,7 @@ type ExitError struct {
 func (e *ExitError) Error() string {
 	text := fmt.Sprintf("ended with %v", e.State)
 	if len(e.Stderr) > 0 {
-		text += "\nThe last lines of its stderr:"
-	}
-	for _, line := range e.Stderr {
-		text += "\n  " + line
+		text += "\nThe last lines of its stderr:\n  " + strings.Join(e.Stderr, "\n  ")
 	}
 	return text
 }

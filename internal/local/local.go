@@ -12,7 +12,7 @@ import (
 	"github.com/gohadoop/gohadoop/internal/task"
 )
 
-// ForkSetting, when true, runs each task in a fresh process.
+// ForkSetting is the setting that runs each task in a fresh process.
 const ForkSetting = "gohadoop.local.fork"
 
 // hadoopAttempts is how often a cluster tries a task.

@@ -77,6 +77,6 @@ func (s *aheadSource) largestRecord() int { return s.biggest }
 // stop returns once the goroutine has let go of the source.
 func (s *aheadSource) stop() {
 	close(s.quit)
-	for range s.full { //nolint:revive // Drained only to see it closed.
+	for range s.full {
 	}
 }

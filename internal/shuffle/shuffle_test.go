@@ -167,7 +167,7 @@ func TestExportedRunsReadTheSame(t *testing.T) {
 		t.Fatal(err)
 	}
 	merger := NewMerger(Order{}, worker.sources(runs[0], ignoreProgress)...)
-	for merger.Next() { //nolint:revive // Only the end matters.
+	for merger.Next() {
 	}
 	if !errors.Is(merger.Err(), errTruncatedRun) {
 		t.Errorf("a cut file ends with %v", merger.Err())

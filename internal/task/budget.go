@@ -56,6 +56,13 @@ func defaultMemory() int64 {
 	return max(int64(memory/4), MinMemory)
 }
 
+// Reserve sets memory aside on each core, as for a codec, and gives up the cores
+// that there is then no memory for.
+func (r Resources) Reserve(perCore int64) Resources {
+	cores := max(min(int64(r.Cores), r.Memory/(minTaskMemory+perCore)), 1)
+	return Resources{Memory: max(r.Memory-cores*perCore, minTaskMemory), Cores: int(cores)}
+}
+
 // Divide returns the arena that each core's task gets, and the memory that is
 // left for keeping runs, in a job with inputSize bytes of input.
 func (r Resources) Divide(shape Shape, inputSize int64) (arena int, runs int64) {

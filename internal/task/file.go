@@ -70,7 +70,8 @@ type writeBehind struct {
 }
 
 func (b *writeBehind) Write(data []byte) (int, error) {
-	buffer := append(b.buffers[0][:0], data...)
+	b.buffers[0] = append(b.buffers[0][:0], data...)
+	buffer := b.buffers[0]
 	if err := <-b.result; err != nil {
 		b.result <- err
 		return 0, err
