@@ -83,6 +83,9 @@ func (b *readBatch) decodeBlock(c *codec.Codec, limit int) (err error) {
 	}
 	room := limit
 	for i, column := range b.layout.columns {
+		if b.columns[i] == nil { // A fair guess saves growing it step by step.
+			b.columns[i] = make([]byte, 0, 3*min(column.end-column.start, 1<<19))
+		}
 		if b.columns[i], err = c.Decompress(b.columns[i], b.raw[column.start:column.end], room); err != nil {
 			b.clearColumns()
 			return decompressError(err, limit)

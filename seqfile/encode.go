@@ -2,7 +2,7 @@ package seqfile
 
 import (
 	"io"
-	"sync"
+	"slices"
 
 	"github.com/gohadoop/gohadoop/internal/codec"
 	"github.com/gohadoop/gohadoop/writable"
@@ -23,6 +23,16 @@ type writeBatch struct {
 
 func (b *writeBatch) size() int {
 	return len(b.records) + len(b.columns[keyColumn]) + len(b.columns[valueColumn])
+}
+
+// emptyLike returns a batch with room for as much as b usually holds, which saves growing it step by step.
+func (b *writeBatch) emptyLike() *writeBatch {
+	room := func(like []byte) []byte { return make([]byte, 0, min(len(like)+len(like)/8, 2<<20)) }
+	empty := &writeBatch{records: room(b.records)}
+	for i, column := range b.columns {
+		empty.columns[i] = room(column)
+	}
+	return empty
 }
 
 // A pipeline compresses batches in parallel, and writes them in order.
@@ -60,6 +70,9 @@ func (p *pipeline) submit() {
 	if p.err != nil || len(b.records) == 0 && b.count == 0 {
 		return
 	}
+	if len(p.underWay) < p.depth && len(p.spare) == 0 {
+		p.spare = append(p.spare, b.emptyLike())
+	}
 	if p.depth == 0 {
 		p.write(b, p.encode(b))
 		p.retire(b)
@@ -84,11 +97,8 @@ func (p *pipeline) submit() {
 			p.retireOldest()
 		}
 	}
-	if n := len(p.spare); n > 0 {
-		p.batch, p.spare = p.spare[n-1], p.spare[:n-1]
-	} else {
-		p.batch = new(writeBatch)
-	}
+	last := len(p.spare) - 1
+	p.batch, p.spare = p.spare[last], p.spare[:last]
 	if p.err != nil {
 		p.drain() // The caller may now drop the destination.
 	}
@@ -114,6 +124,9 @@ func (p *pipeline) retire(b *writeBatch) {
 	for _, offset := range b.marks {
 		p.onMark(offset)
 	}
+	if b.size() > maxAheadBytes {
+		b = new(writeBatch)
+	}
 	b.records, b.marks, b.count = b.records[:0], b.marks[:0], 0
 	for i := range b.columns {
 		b.columns[i] = b.columns[i][:0]
@@ -138,13 +151,13 @@ func (p *pipeline) emit(data []byte) {
 
 // encode returns the batch as the file holds it.
 func (p *pipeline) encode(b *writeBatch) []byte {
-	switch p.compression {
-	case Record:
-		b.encoded = p.encodeRecords(b.encoded[:0], b)
-	case Block:
-		b.encoded = p.encodeBlock(b.encoded[:0], b)
-	default:
+	if p.compression == None {
 		return b.records
+	}
+	if dst := slices.Grow(b.encoded[:0], b.size()); p.compression == Record {
+		b.encoded = p.encodeRecords(dst, b)
+	} else {
+		b.encoded = p.encodeBlock(dst, b)
 	}
 	return b.encoded
 }
@@ -169,16 +182,15 @@ func (p *pipeline) encodeRecords(dst []byte, b *writeBatch) []byte {
 	return dst
 }
 
-// columnBuffers hold a compressed column until its length, which goes first, is known.
-var columnBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
 func (p *pipeline) encodeBlock(dst []byte, b *writeBatch) []byte {
-	buffer := columnBuffers.Get().(*[]byte)
-	defer columnBuffers.Put(buffer)
 	dst = writable.AppendVLong(append(dst, p.sync[:]...), int64(b.count))
 	for _, column := range b.columns {
-		*buffer = p.codec.Compress((*buffer)[:0], column)
-		dst = append(writable.AppendVLong(dst, int64(len(*buffer))), *buffer...)
+		// The length goes first. Large columns need four bytes for it, so they stay where they are.
+		var length [4]byte
+		start := len(dst)
+		dst = p.codec.Compress(append(dst, length[:]...), column)
+		end := start + len(length)
+		dst = slices.Replace(dst, start, end, writable.AppendVLong(length[:0], int64(len(dst)-end))...)
 	}
 	return dst
 }

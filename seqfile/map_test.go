@@ -134,3 +134,18 @@ func FuzzMapReader(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkMapGet(b *testing.B) {
+	records := makeRecords(200_000, 100)
+	for _, compression := range []seqfile.Compression{seqfile.None, seqfile.Record, seqfile.Block} {
+		data, index := writeMap(b, records, seqfile.WriterOptions{Compression: compression})
+		m := must(openMap[int64, string](data, index, seqfile.ReaderOptions{}))
+		b.Run("compression="+compression.String(), func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				if _, found, err := m.Get(records[i*7919%len(records)].Key); !found {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -5,7 +5,7 @@ import "slices"
 const (
 	// recordBatchSize is how many bytes of compressed records are decoded together.
 	recordBatchSize = 256 << 10
-	// maxAheadBytes stops reading ahead when blocks are unusually large.
+	// maxAheadBytes is what counts as unusually large: past it, no other batch is started, and buffers are not kept.
 	maxAheadBytes = 32 << 20
 	// sequential is the streak at which a reader reads ahead in full.
 	sequential = 16
@@ -23,7 +23,10 @@ func (r *Reader) nextBatch() error {
 		case r.queue[0].decoded < len(r.queue[0].raw):
 			r.queue[0].decode(r.codec, r.header.Compression, r.limit, false)
 		default:
-			r.spare = append(r.spare, r.queue[0])
+			// Kept for reuse, each batch in turn would grow to the size of the file's largest block.
+			if b := r.queue[0]; cap(b.raw)+cap(b.columns[keyColumn])+cap(b.columns[valueColumn]) <= maxAheadBytes {
+				r.spare = append(r.spare, b)
+			}
 			r.queue = slices.Delete(r.queue, 0, 1)
 			r.streak++
 			r.readAhead()

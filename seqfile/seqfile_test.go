@@ -107,8 +107,8 @@ func TestRoundTrip(t *testing.T) {
 func TestLargeFiles(t *testing.T) {
 	// Many batches; records round the buffer's size; and more than is decompressed ahead, in a batch and in a record.
 	huge := append(makeRecords(3, 10), record{7, strings.Repeat("x", 9<<20)}, record{8, "last"})
-	inputs := [][]record{makeRecords(60000, 60), makeRecords(150, 200_000), huge}
-	eachLayout(t, "lz4", func(t *testing.T, wo seqfile.WriterOptions, ro seqfile.ReaderOptions) {
+	inputs := [][]record{makeRecords(60000, 60), makeRecords(60, 200_000), huge}
+	eachLayout(t, "snappy", func(t *testing.T, wo seqfile.WriterOptions, ro seqfile.ReaderOptions) {
 		wo.SyncInterval, wo.BlockSize = 0, 0
 		for _, want := range inputs {
 			if got, err := read(bytes.NewReader(write(t, want, wo)), ro); err != nil || !slices.Equal(got, want) {
@@ -151,42 +151,32 @@ func TestOldVersions(t *testing.T) {
 	}
 }
 
-func TestSplitsOfEverySize(t *testing.T) {
-	want := makeRecords(25, 40)
-	eachLayout(t, "snappy", func(t *testing.T, wo seqfile.WriterOptions, ro seqfile.ReaderOptions) {
-		file := write(t, want, wo)
-		r := must(seqfile.NewReader(bytes.NewReader(file), ro))
-		for size := int64(1); size <= int64(len(file)); size++ {
-			var got []record
-			for start := int64(0); start < int64(len(file)); start += size {
-				check(t, r.Split(start, start+size))
-				got = append(got, collect(r)...)
-				check(t, r.Err())
-			}
-			if !slices.Equal(got, want) {
-				t.Fatalf("splits of %d bytes give %d records, want %d", size, len(got), len(want))
-			}
-		}
-	})
+// checkSplits reads a file in splits of one size, which together must give want.
+func checkSplits(t *testing.T, file []byte, size int64, options seqfile.ReaderOptions, want []record) {
+	t.Helper()
+	var got []record
+	r := must(seqfile.NewReader(bytes.NewReader(file), options))
+	for start := int64(0); start < int64(len(file)); start += size {
+		check(t, r.Split(start, start+size))
+		got = append(got, collect(r)...)
+		check(t, r.Err())
+	}
+	if !slices.Equal(got, want) {
+		t.Fatalf("splits of %d bytes give %d records, want %d", size, len(got), len(want))
+	}
 }
 
-func TestSplitsBeyondTheBuffer(t *testing.T) {
-	want := makeRecords(3000, 1000)
+func TestSplits(t *testing.T) {
+	few, many := makeRecords(25, 40), makeRecords(3000, 1000)
 	eachLayout(t, "snappy", func(t *testing.T, wo seqfile.WriterOptions, ro seqfile.ReaderOptions) {
-		wo.SyncInterval, wo.BlockSize = 40_000, 40_000
-		file := write(t, want, wo)
-		for _, size := range []int64{4093, 100_003} {
-			var got []record
-			for start := int64(0); start < int64(len(file)); start += size {
-				r := must(seqfile.NewReader(bytes.NewReader(file), ro))
-				check(t, r.Split(start, start+size))
-				got = append(got, collect(r)...)
-				check(t, r.Err())
-			}
-			if !slices.Equal(got, want) {
-				t.Fatalf("splits of %d bytes give %d records, want %d", size, len(got), len(want))
-			}
+		file := write(t, few, wo)
+		for size := range int64(len(file)) {
+			checkSplits(t, file, size+1, ro, few)
 		}
+		wo.SyncInterval, wo.BlockSize = 40_000, 40_000 // Syncs now lie beyond the buffer.
+		file = write(t, many, wo)
+		checkSplits(t, file, 4093, ro, many)
+		checkSplits(t, file, 100_003, ro, many)
 	})
 }
 

@@ -55,11 +55,12 @@ func newColumns[K, V any](keyClass, valueClass string) (*column[K], *column[V], 
 func (c *column[T]) read(r *Reader, data []byte, v *T) bool {
 	c.in.Reset(data)
 	c.Decode(&c.in, v)
-	if err := c.in.Finish(); err != nil {
-		r.Reject(fmt.Errorf("%s: %w", c.role, err))
-		return false
-	}
-	return true
+	return c.in.Finish() == nil || c.reject(r)
+}
+
+func (c *column[T]) reject(r *Reader) bool {
+	r.Reject(fmt.Errorf("%s: %w", c.role, c.in.Err()))
+	return false
 }
 
 // Records yields the rest of r's records, decoded. Check [Reader.Err] after the
@@ -136,11 +137,24 @@ func (w *TypedWriter[K, V]) Append(key K, value V) (err error) {
 	}
 	w.key, w.value = key, value
 	keys, values, start := w.openRecord()
-	var keyLength, valueLength int
-	if *keys, err = w.keys.Marshal(*keys, &w.key); err == nil {
-		keyLength, valueLength = len(*keys)-start, -len(*values)
-		*values, err = w.values.Marshal(*values, &w.value)
-		valueLength += len(*values)
+	serialized := false
+	defer func() { // Codec.Marshal would cost two of these.
+		if !serialized {
+			err = w.cancelAfterPanic(recover())
+		}
+	}()
+	*keys = w.keys.Append(*keys, &w.key)
+	keyLength, valueStart := len(*keys)-start, len(*values)
+	*values = w.values.Append(*values, &w.value)
+	serialized = true
+	return w.closeRecord(keyLength, len(*values)-valueStart)
+}
+
+func (w *Writer) cancelAfterPanic(cause any) error {
+	w.cancelRecord()
+	err, ok := cause.(*writable.EncodeError)
+	if !ok && cause != nil {
+		panic(cause)
 	}
-	return w.closeRecord(keyLength, valueLength, err)
+	return err
 }

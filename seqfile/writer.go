@@ -115,7 +115,7 @@ func (w *Writer) AppendRaw(key, value []byte) error {
 	keys, values, _ := w.openRecord()
 	*keys = append(*keys, key...)
 	*values = append(*values, value...)
-	return w.closeRecord(len(key), len(value), nil)
+	return w.closeRecord(len(key), len(value))
 }
 
 // openRecord returns the buffers to which a key and then a value are to be appended, and where the key will start.
@@ -134,11 +134,11 @@ func (w *Writer) openRecord() (keys, values *[]byte, keyStart int) {
 	return &b.records, &b.records, len(b.records)
 }
 
-// closeRecord completes the open record, or takes it back if there is an error.
-func (w *Writer) closeRecord(keyLength, valueLength int, err error) error {
+// closeRecord completes the open record, or takes it back if the file cannot hold it.
+func (w *Writer) closeRecord(keyLength, valueLength int) error {
 	b, length := w.batch, keyLength+valueLength
-	if err != nil || uint(length) > maxRecord || length == 0 && !w.allowsEmpty {
-		return w.cancelRecord(length, err)
+	if uint(length) > maxRecord || length == 0 && !w.allowsEmpty {
+		return w.refuseRecord(length)
 	}
 	if w.compression == Block {
 		columns := &b.columns
@@ -160,16 +160,17 @@ func putRecordLengths(b []byte, length, keyLength int) {
 	binary.BigEndian.PutUint64(b, uint64(length)<<32|uint64(keyLength))
 }
 
-func (w *Writer) cancelRecord(length int, err error) error {
+func (w *Writer) cancelRecord() {
 	if b := w.batch; w.compression == Block {
 		b.columns[keyColumn], b.columns[valueColumn] = b.columns[keyColumn][:w.keyMark], b.columns[valueColumn][:w.valueMark]
 	} else {
 		b.records = b.records[:w.keyMark]
 	}
-	switch {
-	case err != nil:
-		return err
-	case length == 0:
+}
+
+func (w *Writer) refuseRecord(length int) error {
+	w.cancelRecord()
+	if length == 0 {
 		return errors.New("seqfile: the key and value are both empty, which their classes do not allow")
 	}
 	return fmt.Errorf("seqfile: %w", tooLarge("record", int64(length), maxRecord))

@@ -54,6 +54,7 @@ func (in *DataInput) Finish() error {
 	return in.err
 }
 
+//go:noinline
 func (in *DataInput) failUnread() {
 	in.failf("only %d of the value's %d bytes were read", in.pos, len(in.data))
 }
@@ -199,19 +200,16 @@ func (in *DataInput) ReadVInt() int32 {
 	return int32(v)
 }
 
-// nextText returns the bytes of the next Text without copying them.
-func (in *DataInput) nextText() []byte {
+// ReadText is Text.readFields and Text.readString. The bytes are not checked
+// to be UTF-8.
+func (in *DataInput) ReadText() string {
 	if b := in.data[in.pos:]; len(b) > 0 && b[0] < 0x80 && int(b[0]) < len(b) {
 		end := 1 + int(b[0])
 		in.pos += end
-		return b[1:end:end]
+		return asString(in.own(b[1:end]))
 	}
-	return in.Next(int(in.ReadVInt()))
+	return asString(in.ReadRaw(int(in.ReadVInt())))
 }
-
-// ReadText is Text.readFields and Text.readString. The bytes are not checked
-// to be UTF-8.
-func (in *DataInput) ReadText() string { return asString(in.own(in.nextText())) }
 
 // ReadBytes is BytesWritable.readFields: an int length, then the bytes.
 func (in *DataInput) ReadBytes() []byte { return in.own(in.Next(int(in.ReadInt()))) }

@@ -40,15 +40,11 @@ func (t *Tool) writerOptions(e Encoding, input seqfile.Header) seqfile.WriterOpt
 
 // Convert copies a SequenceFile's records, classes and metadata into a file with another compression.
 func (t *Tool) Convert(ctx context.Context, from, to string, encoding Encoding) error {
-	in, err := t.openOne(ctx, from)
+	r, in, err := t.openRecords(ctx, from)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	r, err := seqfile.NewReader(in, t.readerOptions(in.name))
-	if err != nil {
-		return err
-	}
 	return t.produceSequenceFile(ctx, to, t.writerOptions(encoding, r.Header()), func(add appendFunc) error {
 		for r.Next() {
 			if err := add(r.Key(), r.Value()); err != nil {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -94,7 +95,9 @@ func (t *Tool) parseLines(content io.Reader, name string, layout Layout, add app
 				err = cmp.Or(t.checkSize(int64(len(p.key))+int64(len(p.value))), add(p.key, p.value))
 			}
 		}
-		if err != nil {
+		if _, isFileError := errors.AsType[*fs.PathError](err); isFileError {
+			return err // The line is not at fault.
+		} else if err != nil {
 			return fmt.Errorf("%s: line %d: %w", name, number, err)
 		}
 	}

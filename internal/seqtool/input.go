@@ -126,6 +126,19 @@ func (t *Tool) openOne(ctx context.Context, location string) (*input, error) {
 	return t.open(ctx, info)
 }
 
+// openRecords opens one SequenceFile. The caller closes the input.
+func (t *Tool) openRecords(ctx context.Context, location string) (*seqfile.Reader, *input, error) {
+	in, err := t.openOne(ctx, location)
+	if err != nil {
+		return nil, nil, err
+	}
+	r, err := seqfile.NewReader(in, t.readerOptions(in.name))
+	if err != nil {
+		return nil, nil, errors.Join(err, in.Close())
+	}
+	return r, in, nil
+}
+
 // eachInput visits the files that the locations match. Like Hadoop's shell, it goes on after one fails.
 func (t *Tool) eachInput(ctx context.Context, locations []string, visit func(*input) error) error {
 	var failures []error

@@ -21,15 +21,11 @@ import (
 // Unpack writes each record's value to the file that its key names under a
 // folder. The files appear only once all of them have been written.
 func (t *Tool) Unpack(ctx context.Context, from, to string) error {
-	in, err := t.openOne(ctx, from)
+	r, in, err := t.openRecords(ctx, from)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	r, err := seqfile.NewReader(in, t.readerOptions(in.name))
-	if err != nil {
-		return err
-	}
 	if h := r.Header(); h.KeyClass != textClass || h.ValueClass != bytesClass && h.ValueClass != textClass {
 		return fmt.Errorf("%s holds %s and %s, but unpack needs Text paths, and BytesWritable or Text contents", in.name, h.KeyClass, h.ValueClass)
 	}
