@@ -612,16 +612,17 @@ func (x *AbandonBlockRequest) GetFileId() uint64 {
 }
 
 type AdditionalDatanodeRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Path          *string                `protobuf:"bytes,1,req,name=path" json:"path,omitempty"`
-	Block         *ExtendedBlock         `protobuf:"bytes,2,req,name=block" json:"block,omitempty"`
-	Existing      []*DatanodeInfo        `protobuf:"bytes,3,rep,name=existing" json:"existing,omitempty"`
-	Exclude       []*DatanodeInfo        `protobuf:"bytes,4,rep,name=exclude" json:"exclude,omitempty"`
-	Count         *uint32                `protobuf:"varint,5,req,name=count" json:"count,omitempty"`
-	ClientName    *string                `protobuf:"bytes,6,req,name=client_name,json=clientName" json:"client_name,omitempty"`
-	FileId        *uint64                `protobuf:"varint,8,opt,name=file_id,json=fileId" json:"file_id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state              protoimpl.MessageState `protogen:"open.v1"`
+	Path               *string                `protobuf:"bytes,1,req,name=path" json:"path,omitempty"`
+	Block              *ExtendedBlock         `protobuf:"bytes,2,req,name=block" json:"block,omitempty"`
+	Existing           []*DatanodeInfo        `protobuf:"bytes,3,rep,name=existing" json:"existing,omitempty"`
+	Exclude            []*DatanodeInfo        `protobuf:"bytes,4,rep,name=exclude" json:"exclude,omitempty"`
+	Count              *uint32                `protobuf:"varint,5,req,name=count" json:"count,omitempty"`
+	ClientName         *string                `protobuf:"bytes,6,req,name=client_name,json=clientName" json:"client_name,omitempty"`
+	ExistingStorageIds []string               `protobuf:"bytes,7,rep,name=existing_storage_ids,json=existingStorageIds" json:"existing_storage_ids,omitempty"`
+	FileId             *uint64                `protobuf:"varint,8,opt,name=file_id,json=fileId" json:"file_id,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *AdditionalDatanodeRequest) Reset() {
@@ -694,6 +695,13 @@ func (x *AdditionalDatanodeRequest) GetClientName() string {
 		return *x.ClientName
 	}
 	return ""
+}
+
+func (x *AdditionalDatanodeRequest) GetExistingStorageIds() []string {
+	if x != nil {
+		return x.ExistingStorageIds
+	}
+	return nil
 }
 
 func (x *AdditionalDatanodeRequest) GetFileId() uint64 {
@@ -1316,7 +1324,7 @@ const file_gohadoop_hdfspb_blocks_proto_rawDesc = "" +
 	"\x04path\x18\x02 \x02(\tR\x04path\x12\x1f\n" +
 	"\vclient_name\x18\x03 \x02(\tR\n" +
 	"clientName\x12\x17\n" +
-	"\afile_id\x18\x04 \x01(\x04R\x06fileId\"\xa3\x02\n" +
+	"\afile_id\x18\x04 \x01(\x04R\x06fileId\"\xd5\x02\n" +
 	"\x19AdditionalDatanodeRequest\x12\x12\n" +
 	"\x04path\x18\x01 \x02(\tR\x04path\x122\n" +
 	"\x05block\x18\x02 \x02(\v2\x1c.gohadoop.hdfs.ExtendedBlockR\x05block\x127\n" +
@@ -1324,7 +1332,8 @@ const file_gohadoop_hdfspb_blocks_proto_rawDesc = "" +
 	"\aexclude\x18\x04 \x03(\v2\x1b.gohadoop.hdfs.DatanodeInfoR\aexclude\x12\x14\n" +
 	"\x05count\x18\x05 \x02(\rR\x05count\x12\x1f\n" +
 	"\vclient_name\x18\x06 \x02(\tR\n" +
-	"clientName\x12\x17\n" +
+	"clientName\x120\n" +
+	"\x14existing_storage_ids\x18\a \x03(\tR\x12existingStorageIds\x12\x17\n" +
 	"\afile_id\x18\b \x01(\x04R\x06fileId\"i\n" +
 	"\x12UpdateBlockRequest\x122\n" +
 	"\x05block\x18\x01 \x02(\v2\x1c.gohadoop.hdfs.ExtendedBlockR\x05block\x12\x1f\n" +

@@ -473,6 +473,11 @@ type WriteBlockOp struct {
 	MaxBytesReceived      *int64                 `protobuf:"varint,7,req,name=max_bytes_received,json=maxBytesReceived" json:"max_bytes_received,omitempty"`
 	LatestGenerationStamp *uint64                `protobuf:"varint,8,req,name=latest_generation_stamp,json=latestGenerationStamp" json:"latest_generation_stamp,omitempty"`
 	Checksum              *Checksum              `protobuf:"bytes,9,req,name=checksum" json:"checksum,omitempty"`
+	StorageType           *StorageType           `protobuf:"varint,11,opt,name=storage_type,json=storageType,enum=gohadoop.hdfs.StorageType" json:"storage_type,omitempty"`
+	TargetStorageTypes    []StorageType          `protobuf:"varint,12,rep,name=target_storage_types,json=targetStorageTypes,enum=gohadoop.hdfs.StorageType" json:"target_storage_types,omitempty"`
+	AllowLazyPersist      *bool                  `protobuf:"varint,13,opt,name=allow_lazy_persist,json=allowLazyPersist" json:"allow_lazy_persist,omitempty"`
+	StorageId             *string                `protobuf:"bytes,16,opt,name=storage_id,json=storageId" json:"storage_id,omitempty"`
+	TargetStorageIds      []string               `protobuf:"bytes,17,rep,name=target_storage_ids,json=targetStorageIds" json:"target_storage_ids,omitempty"`
 	unknownFields         protoimpl.UnknownFields
 	sizeCache             protoimpl.SizeCache
 }
@@ -563,12 +568,49 @@ func (x *WriteBlockOp) GetChecksum() *Checksum {
 	return nil
 }
 
+func (x *WriteBlockOp) GetStorageType() StorageType {
+	if x != nil && x.StorageType != nil {
+		return *x.StorageType
+	}
+	return StorageType_DISK
+}
+
+func (x *WriteBlockOp) GetTargetStorageTypes() []StorageType {
+	if x != nil {
+		return x.TargetStorageTypes
+	}
+	return nil
+}
+
+func (x *WriteBlockOp) GetAllowLazyPersist() bool {
+	if x != nil && x.AllowLazyPersist != nil {
+		return *x.AllowLazyPersist
+	}
+	return false
+}
+
+func (x *WriteBlockOp) GetStorageId() string {
+	if x != nil && x.StorageId != nil {
+		return *x.StorageId
+	}
+	return ""
+}
+
+func (x *WriteBlockOp) GetTargetStorageIds() []string {
+	if x != nil {
+		return x.TargetStorageIds
+	}
+	return nil
+}
+
 type TransferBlockOp struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Header        *ClientHeader          `protobuf:"bytes,1,req,name=header" json:"header,omitempty"`
-	Targets       []*DatanodeInfo        `protobuf:"bytes,2,rep,name=targets" json:"targets,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state              protoimpl.MessageState `protogen:"open.v1"`
+	Header             *ClientHeader          `protobuf:"bytes,1,req,name=header" json:"header,omitempty"`
+	Targets            []*DatanodeInfo        `protobuf:"bytes,2,rep,name=targets" json:"targets,omitempty"`
+	TargetStorageTypes []StorageType          `protobuf:"varint,3,rep,name=target_storage_types,json=targetStorageTypes,enum=gohadoop.hdfs.StorageType" json:"target_storage_types,omitempty"`
+	TargetStorageIds   []string               `protobuf:"bytes,4,rep,name=target_storage_ids,json=targetStorageIds" json:"target_storage_ids,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
 }
 
 func (x *TransferBlockOp) Reset() {
@@ -611,6 +653,20 @@ func (x *TransferBlockOp) GetHeader() *ClientHeader {
 func (x *TransferBlockOp) GetTargets() []*DatanodeInfo {
 	if x != nil {
 		return x.Targets
+	}
+	return nil
+}
+
+func (x *TransferBlockOp) GetTargetStorageTypes() []StorageType {
+	if x != nil {
+		return x.TargetStorageTypes
+	}
+	return nil
+}
+
+func (x *TransferBlockOp) GetTargetStorageIds() []string {
+	if x != nil {
+		return x.TargetStorageIds
 	}
 	return nil
 }
@@ -1122,7 +1178,7 @@ const file_gohadoop_hdfspb_transfer_proto_rawDesc = "" +
 	"\x06header\x18\x01 \x02(\v2\x1b.gohadoop.hdfs.ClientHeaderR\x06header\x12\x16\n" +
 	"\x06offset\x18\x02 \x02(\x03R\x06offset\x12\x16\n" +
 	"\x06length\x18\x03 \x02(\x03R\x06length\x12+\n" +
-	"\x0esend_checksums\x18\x04 \x01(\b:\x04trueR\rsendChecksums\"\x99\x03\n" +
+	"\x0esend_checksums\x18\x04 \x01(\b:\x04trueR\rsendChecksums\"\xa1\x05\n" +
 	"\fWriteBlockOp\x123\n" +
 	"\x06header\x18\x01 \x02(\v2\x1b.gohadoop.hdfs.ClientHeaderR\x06header\x125\n" +
 	"\atargets\x18\x02 \x03(\v2\x1b.gohadoop.hdfs.DatanodeInfoR\atargets\x12/\n" +
@@ -1131,10 +1187,18 @@ const file_gohadoop_hdfspb_transfer_proto_rawDesc = "" +
 	"\x12min_bytes_received\x18\x06 \x02(\x03R\x10minBytesReceived\x12,\n" +
 	"\x12max_bytes_received\x18\a \x02(\x03R\x10maxBytesReceived\x126\n" +
 	"\x17latest_generation_stamp\x18\b \x02(\x04R\x15latestGenerationStamp\x123\n" +
-	"\bchecksum\x18\t \x02(\v2\x17.gohadoop.hdfs.ChecksumR\bchecksum\"}\n" +
+	"\bchecksum\x18\t \x02(\v2\x17.gohadoop.hdfs.ChecksumR\bchecksum\x12=\n" +
+	"\fstorage_type\x18\v \x01(\x0e2\x1a.gohadoop.hdfs.StorageTypeR\vstorageType\x12L\n" +
+	"\x14target_storage_types\x18\f \x03(\x0e2\x1a.gohadoop.hdfs.StorageTypeR\x12targetStorageTypes\x12,\n" +
+	"\x12allow_lazy_persist\x18\r \x01(\bR\x10allowLazyPersist\x12\x1d\n" +
+	"\n" +
+	"storage_id\x18\x10 \x01(\tR\tstorageId\x12,\n" +
+	"\x12target_storage_ids\x18\x11 \x03(\tR\x10targetStorageIds\"\xf9\x01\n" +
 	"\x0fTransferBlockOp\x123\n" +
 	"\x06header\x18\x01 \x02(\v2\x1b.gohadoop.hdfs.ClientHeaderR\x06header\x125\n" +
-	"\atargets\x18\x02 \x03(\v2\x1b.gohadoop.hdfs.DatanodeInfoR\atargets\"y\n" +
+	"\atargets\x18\x02 \x03(\v2\x1b.gohadoop.hdfs.DatanodeInfoR\atargets\x12L\n" +
+	"\x14target_storage_types\x18\x03 \x03(\x0e2\x1a.gohadoop.hdfs.StorageTypeR\x12targetStorageTypes\x12,\n" +
+	"\x12target_storage_ids\x18\x04 \x03(\tR\x10targetStorageIds\"y\n" +
 	"\x14BlockChecksumOptions\x12<\n" +
 	"\x04type\x18\x01 \x01(\x0e2 .gohadoop.hdfs.BlockChecksumType:\x06MD5CRCR\x04type\x12#\n" +
 	"\rstripe_length\x18\x02 \x01(\x03R\fstripeLength\"\x83\x01\n" +
@@ -1231,6 +1295,7 @@ var file_gohadoop_hdfspb_transfer_proto_goTypes = []any{
 	(*commonpb.Token)(nil),       // 18: gohadoop.common.Token
 	(ChecksumType)(0),            // 19: gohadoop.hdfs.ChecksumType
 	(*DatanodeInfo)(nil),         // 20: gohadoop.hdfs.DatanodeInfo
+	(StorageType)(0),             // 21: gohadoop.hdfs.StorageType
 }
 var file_gohadoop_hdfspb_transfer_proto_depIdxs = []int32{
 	17, // 0: gohadoop.hdfs.BaseHeader.block:type_name -> gohadoop.hdfs.ExtendedBlock
@@ -1242,24 +1307,27 @@ var file_gohadoop_hdfspb_transfer_proto_depIdxs = []int32{
 	20, // 6: gohadoop.hdfs.WriteBlockOp.targets:type_name -> gohadoop.hdfs.DatanodeInfo
 	0,  // 7: gohadoop.hdfs.WriteBlockOp.stage:type_name -> gohadoop.hdfs.WriteStage
 	5,  // 8: gohadoop.hdfs.WriteBlockOp.checksum:type_name -> gohadoop.hdfs.Checksum
-	4,  // 9: gohadoop.hdfs.TransferBlockOp.header:type_name -> gohadoop.hdfs.ClientHeader
-	20, // 10: gohadoop.hdfs.TransferBlockOp.targets:type_name -> gohadoop.hdfs.DatanodeInfo
-	1,  // 11: gohadoop.hdfs.BlockChecksumOptions.type:type_name -> gohadoop.hdfs.BlockChecksumType
-	3,  // 12: gohadoop.hdfs.BlockChecksumOp.header:type_name -> gohadoop.hdfs.BaseHeader
-	9,  // 13: gohadoop.hdfs.BlockChecksumOp.options:type_name -> gohadoop.hdfs.BlockChecksumOptions
-	2,  // 14: gohadoop.hdfs.BlockOpResponse.status:type_name -> gohadoop.hdfs.Status
-	12, // 15: gohadoop.hdfs.BlockOpResponse.block_checksum:type_name -> gohadoop.hdfs.BlockChecksum
-	13, // 16: gohadoop.hdfs.BlockOpResponse.read_info:type_name -> gohadoop.hdfs.ReadChecksumInfo
-	19, // 17: gohadoop.hdfs.BlockChecksum.crc_type:type_name -> gohadoop.hdfs.ChecksumType
-	9,  // 18: gohadoop.hdfs.BlockChecksum.options:type_name -> gohadoop.hdfs.BlockChecksumOptions
-	5,  // 19: gohadoop.hdfs.ReadChecksumInfo.checksum:type_name -> gohadoop.hdfs.Checksum
-	2,  // 20: gohadoop.hdfs.ReadStatus.status:type_name -> gohadoop.hdfs.Status
-	2,  // 21: gohadoop.hdfs.PipelineAck.replies:type_name -> gohadoop.hdfs.Status
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	21, // 9: gohadoop.hdfs.WriteBlockOp.storage_type:type_name -> gohadoop.hdfs.StorageType
+	21, // 10: gohadoop.hdfs.WriteBlockOp.target_storage_types:type_name -> gohadoop.hdfs.StorageType
+	4,  // 11: gohadoop.hdfs.TransferBlockOp.header:type_name -> gohadoop.hdfs.ClientHeader
+	20, // 12: gohadoop.hdfs.TransferBlockOp.targets:type_name -> gohadoop.hdfs.DatanodeInfo
+	21, // 13: gohadoop.hdfs.TransferBlockOp.target_storage_types:type_name -> gohadoop.hdfs.StorageType
+	1,  // 14: gohadoop.hdfs.BlockChecksumOptions.type:type_name -> gohadoop.hdfs.BlockChecksumType
+	3,  // 15: gohadoop.hdfs.BlockChecksumOp.header:type_name -> gohadoop.hdfs.BaseHeader
+	9,  // 16: gohadoop.hdfs.BlockChecksumOp.options:type_name -> gohadoop.hdfs.BlockChecksumOptions
+	2,  // 17: gohadoop.hdfs.BlockOpResponse.status:type_name -> gohadoop.hdfs.Status
+	12, // 18: gohadoop.hdfs.BlockOpResponse.block_checksum:type_name -> gohadoop.hdfs.BlockChecksum
+	13, // 19: gohadoop.hdfs.BlockOpResponse.read_info:type_name -> gohadoop.hdfs.ReadChecksumInfo
+	19, // 20: gohadoop.hdfs.BlockChecksum.crc_type:type_name -> gohadoop.hdfs.ChecksumType
+	9,  // 21: gohadoop.hdfs.BlockChecksum.options:type_name -> gohadoop.hdfs.BlockChecksumOptions
+	5,  // 22: gohadoop.hdfs.ReadChecksumInfo.checksum:type_name -> gohadoop.hdfs.Checksum
+	2,  // 23: gohadoop.hdfs.ReadStatus.status:type_name -> gohadoop.hdfs.Status
+	2,  // 24: gohadoop.hdfs.PipelineAck.replies:type_name -> gohadoop.hdfs.Status
+	25, // [25:25] is the sub-list for method output_type
+	25, // [25:25] is the sub-list for method input_type
+	25, // [25:25] is the sub-list for extension type_name
+	25, // [25:25] is the sub-list for extension extendee
+	0,  // [0:25] is the sub-list for field type_name
 }
 
 func init() { file_gohadoop_hdfspb_transfer_proto_init() }

@@ -453,6 +453,71 @@ func (XAttrNamespace) EnumDescriptor() ([]byte, []int) {
 	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{6}
 }
 
+type DatanodeInfo_AdminState int32
+
+const (
+	DatanodeInfo_NORMAL                  DatanodeInfo_AdminState = 0
+	DatanodeInfo_DECOMMISSION_INPROGRESS DatanodeInfo_AdminState = 1
+	DatanodeInfo_DECOMMISSIONED          DatanodeInfo_AdminState = 2
+	DatanodeInfo_ENTERING_MAINTENANCE    DatanodeInfo_AdminState = 3
+	DatanodeInfo_IN_MAINTENANCE          DatanodeInfo_AdminState = 4
+)
+
+// Enum value maps for DatanodeInfo_AdminState.
+var (
+	DatanodeInfo_AdminState_name = map[int32]string{
+		0: "NORMAL",
+		1: "DECOMMISSION_INPROGRESS",
+		2: "DECOMMISSIONED",
+		3: "ENTERING_MAINTENANCE",
+		4: "IN_MAINTENANCE",
+	}
+	DatanodeInfo_AdminState_value = map[string]int32{
+		"NORMAL":                  0,
+		"DECOMMISSION_INPROGRESS": 1,
+		"DECOMMISSIONED":          2,
+		"ENTERING_MAINTENANCE":    3,
+		"IN_MAINTENANCE":          4,
+	}
+)
+
+func (x DatanodeInfo_AdminState) Enum() *DatanodeInfo_AdminState {
+	p := new(DatanodeInfo_AdminState)
+	*p = x
+	return p
+}
+
+func (x DatanodeInfo_AdminState) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (DatanodeInfo_AdminState) Descriptor() protoreflect.EnumDescriptor {
+	return file_gohadoop_hdfspb_types_proto_enumTypes[7].Descriptor()
+}
+
+func (DatanodeInfo_AdminState) Type() protoreflect.EnumType {
+	return &file_gohadoop_hdfspb_types_proto_enumTypes[7]
+}
+
+func (x DatanodeInfo_AdminState) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Do not use.
+func (x *DatanodeInfo_AdminState) UnmarshalJSON(b []byte) error {
+	num, err := protoimpl.X.UnmarshalJSONEnum(x.Descriptor(), b)
+	if err != nil {
+		return err
+	}
+	*x = DatanodeInfo_AdminState(num)
+	return nil
+}
+
+// Deprecated: Use DatanodeInfo_AdminState.Descriptor instead.
+func (DatanodeInfo_AdminState) EnumDescriptor() ([]byte, []int) {
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{2, 0}
+}
+
 type ExtendedBlock struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
 	PoolId          *string                `protobuf:"bytes,1,req,name=pool_id,json=poolId" json:"pool_id,omitempty"`
@@ -606,19 +671,24 @@ func (x *DatanodeID) GetIpcPort() uint32 {
 }
 
 type DatanodeInfo struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            *DatanodeID            `protobuf:"bytes,1,req,name=id" json:"id,omitempty"`
-	Capacity      *int64                 `protobuf:"varint,2,opt,name=capacity" json:"capacity,omitempty"`
-	DfsUsed       *int64                 `protobuf:"varint,3,opt,name=dfs_used,json=dfsUsed" json:"dfs_used,omitempty"`
-	Remaining     *int64                 `protobuf:"varint,4,opt,name=remaining" json:"remaining,omitempty"`
-	BlockPoolUsed *int64                 `protobuf:"varint,5,opt,name=block_pool_used,json=blockPoolUsed" json:"block_pool_used,omitempty"`
-	LastUpdate    *int64                 `protobuf:"varint,6,opt,name=last_update,json=lastUpdate" json:"last_update,omitempty"`
-	TransferCount *uint32                `protobuf:"varint,7,opt,name=transfer_count,json=transferCount" json:"transfer_count,omitempty"`
-	Rack          *string                `protobuf:"bytes,8,opt,name=rack" json:"rack,omitempty"`
-	NonDfsUsed    *int64                 `protobuf:"varint,9,opt,name=non_dfs_used,json=nonDfsUsed" json:"non_dfs_used,omitempty"`
-	NumBlocks     *uint32                `protobuf:"varint,17,opt,name=num_blocks,json=numBlocks" json:"num_blocks,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state           protoimpl.MessageState   `protogen:"open.v1"`
+	Id              *DatanodeID              `protobuf:"bytes,1,req,name=id" json:"id,omitempty"`
+	Capacity        *int64                   `protobuf:"varint,2,opt,name=capacity" json:"capacity,omitempty"`
+	DfsUsed         *int64                   `protobuf:"varint,3,opt,name=dfs_used,json=dfsUsed" json:"dfs_used,omitempty"`
+	Remaining       *int64                   `protobuf:"varint,4,opt,name=remaining" json:"remaining,omitempty"`
+	BlockPoolUsed   *int64                   `protobuf:"varint,5,opt,name=block_pool_used,json=blockPoolUsed" json:"block_pool_used,omitempty"`
+	LastUpdate      *int64                   `protobuf:"varint,6,opt,name=last_update,json=lastUpdate" json:"last_update,omitempty"`
+	TransferCount   *uint32                  `protobuf:"varint,7,opt,name=transfer_count,json=transferCount" json:"transfer_count,omitempty"`
+	Rack            *string                  `protobuf:"bytes,8,opt,name=rack" json:"rack,omitempty"`
+	NonDfsUsed      *int64                   `protobuf:"varint,9,opt,name=non_dfs_used,json=nonDfsUsed" json:"non_dfs_used,omitempty"`
+	AdminState      *DatanodeInfo_AdminState `protobuf:"varint,10,opt,name=admin_state,json=adminState,enum=gohadoop.hdfs.DatanodeInfo_AdminState" json:"admin_state,omitempty"`
+	CacheCapacity   *int64                   `protobuf:"varint,11,opt,name=cache_capacity,json=cacheCapacity" json:"cache_capacity,omitempty"`
+	CacheUsed       *int64                   `protobuf:"varint,12,opt,name=cache_used,json=cacheUsed" json:"cache_used,omitempty"`
+	UpgradeDomain   *string                  `protobuf:"bytes,14,opt,name=upgrade_domain,json=upgradeDomain" json:"upgrade_domain,omitempty"`
+	LastBlockReport *int64                   `protobuf:"varint,15,opt,name=last_block_report,json=lastBlockReport" json:"last_block_report,omitempty"`
+	NumBlocks       *uint32                  `protobuf:"varint,17,opt,name=num_blocks,json=numBlocks" json:"num_blocks,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *DatanodeInfo) Reset() {
@@ -710,6 +780,41 @@ func (x *DatanodeInfo) GetRack() string {
 func (x *DatanodeInfo) GetNonDfsUsed() int64 {
 	if x != nil && x.NonDfsUsed != nil {
 		return *x.NonDfsUsed
+	}
+	return 0
+}
+
+func (x *DatanodeInfo) GetAdminState() DatanodeInfo_AdminState {
+	if x != nil && x.AdminState != nil {
+		return *x.AdminState
+	}
+	return DatanodeInfo_NORMAL
+}
+
+func (x *DatanodeInfo) GetCacheCapacity() int64 {
+	if x != nil && x.CacheCapacity != nil {
+		return *x.CacheCapacity
+	}
+	return 0
+}
+
+func (x *DatanodeInfo) GetCacheUsed() int64 {
+	if x != nil && x.CacheUsed != nil {
+		return *x.CacheUsed
+	}
+	return 0
+}
+
+func (x *DatanodeInfo) GetUpgradeDomain() string {
+	if x != nil && x.UpgradeDomain != nil {
+		return *x.UpgradeDomain
+	}
+	return ""
+}
+
+func (x *DatanodeInfo) GetLastBlockReport() int64 {
+	if x != nil && x.LastBlockReport != nil {
+		return *x.LastBlockReport
 	}
 	return 0
 }
@@ -821,6 +926,102 @@ func (x *LocatedBlock) GetStorageIds() []string {
 	return nil
 }
 
+type FileEncryption struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	KeyName       *string                `protobuf:"bytes,5,opt,name=key_name,json=keyName" json:"key_name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FileEncryption) Reset() {
+	*x = FileEncryption{}
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FileEncryption) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FileEncryption) ProtoMessage() {}
+
+func (x *FileEncryption) ProtoReflect() protoreflect.Message {
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FileEncryption.ProtoReflect.Descriptor instead.
+func (*FileEncryption) Descriptor() ([]byte, []int) {
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *FileEncryption) GetKeyName() string {
+	if x != nil && x.KeyName != nil {
+		return *x.KeyName
+	}
+	return ""
+}
+
+type ErasureCodingPolicy struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          *string                `protobuf:"bytes,1,opt,name=name" json:"name,omitempty"` // left out for a built-in policy
+	Id            *uint32                `protobuf:"varint,4,req,name=id" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ErasureCodingPolicy) Reset() {
+	*x = ErasureCodingPolicy{}
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ErasureCodingPolicy) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ErasureCodingPolicy) ProtoMessage() {}
+
+func (x *ErasureCodingPolicy) ProtoReflect() protoreflect.Message {
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ErasureCodingPolicy.ProtoReflect.Descriptor instead.
+func (*ErasureCodingPolicy) Descriptor() ([]byte, []int) {
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ErasureCodingPolicy) GetName() string {
+	if x != nil && x.Name != nil {
+		return *x.Name
+	}
+	return ""
+}
+
+func (x *ErasureCodingPolicy) GetId() uint32 {
+	if x != nil && x.Id != nil {
+		return *x.Id
+	}
+	return 0
+}
+
 type LocatedBlocks struct {
 	state             protoimpl.MessageState `protogen:"open.v1"`
 	FileLength        *int64                 `protobuf:"varint,1,req,name=file_length,json=fileLength" json:"file_length,omitempty"` // without a last block that is still being written
@@ -828,13 +1029,15 @@ type LocatedBlocks struct {
 	UnderConstruction *bool                  `protobuf:"varint,3,req,name=under_construction,json=underConstruction" json:"under_construction,omitempty"`
 	LastBlock         *LocatedBlock          `protobuf:"bytes,4,opt,name=last_block,json=lastBlock" json:"last_block,omitempty"`
 	LastBlockComplete *bool                  `protobuf:"varint,5,req,name=last_block_complete,json=lastBlockComplete" json:"last_block_complete,omitempty"`
+	Encryption        *FileEncryption        `protobuf:"bytes,6,opt,name=encryption" json:"encryption,omitempty"`
+	ErasureCoding     *ErasureCodingPolicy   `protobuf:"bytes,7,opt,name=erasure_coding,json=erasureCoding" json:"erasure_coding,omitempty"`
 	unknownFields     protoimpl.UnknownFields
 	sizeCache         protoimpl.SizeCache
 }
 
 func (x *LocatedBlocks) Reset() {
 	*x = LocatedBlocks{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[4]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -846,7 +1049,7 @@ func (x *LocatedBlocks) String() string {
 func (*LocatedBlocks) ProtoMessage() {}
 
 func (x *LocatedBlocks) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[4]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -859,7 +1062,7 @@ func (x *LocatedBlocks) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LocatedBlocks.ProtoReflect.Descriptor instead.
 func (*LocatedBlocks) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{4}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *LocatedBlocks) GetFileLength() int64 {
@@ -897,6 +1100,20 @@ func (x *LocatedBlocks) GetLastBlockComplete() bool {
 	return false
 }
 
+func (x *LocatedBlocks) GetEncryption() *FileEncryption {
+	if x != nil {
+		return x.Encryption
+	}
+	return nil
+}
+
+func (x *LocatedBlocks) GetErasureCoding() *ErasureCodingPolicy {
+	if x != nil {
+		return x.ErasureCoding
+	}
+	return nil
+}
+
 type Permission struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Mode          *uint32                `protobuf:"varint,1,req,name=mode" json:"mode,omitempty"`
@@ -906,7 +1123,7 @@ type Permission struct {
 
 func (x *Permission) Reset() {
 	*x = Permission{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[5]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -918,7 +1135,7 @@ func (x *Permission) String() string {
 func (*Permission) ProtoMessage() {}
 
 func (x *Permission) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[5]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -931,7 +1148,7 @@ func (x *Permission) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Permission.ProtoReflect.Descriptor instead.
 func (*Permission) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{5}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Permission) GetMode() uint32 {
@@ -956,6 +1173,8 @@ type FileStatus struct {
 	Locations        *LocatedBlocks         `protobuf:"bytes,12,opt,name=locations" json:"locations,omitempty"`
 	FileId           *uint64                `protobuf:"varint,13,opt,name=file_id,json=fileId" json:"file_id,omitempty"`
 	Children         *int32                 `protobuf:"varint,14,opt,name=children,def=-1" json:"children,omitempty"`
+	Encryption       *FileEncryption        `protobuf:"bytes,15,opt,name=encryption" json:"encryption,omitempty"`
+	ErasureCoding    *ErasureCodingPolicy   `protobuf:"bytes,17,opt,name=erasure_coding,json=erasureCoding" json:"erasure_coding,omitempty"`
 	Flags            *uint32                `protobuf:"varint,18,opt,name=flags" json:"flags,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache
@@ -968,7 +1187,7 @@ const (
 
 func (x *FileStatus) Reset() {
 	*x = FileStatus{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[6]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -980,7 +1199,7 @@ func (x *FileStatus) String() string {
 func (*FileStatus) ProtoMessage() {}
 
 func (x *FileStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[6]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -993,7 +1212,7 @@ func (x *FileStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FileStatus.ProtoReflect.Descriptor instead.
 func (*FileStatus) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{6}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *FileStatus) GetType() FileType {
@@ -1087,6 +1306,20 @@ func (x *FileStatus) GetChildren() int32 {
 	return Default_FileStatus_Children
 }
 
+func (x *FileStatus) GetEncryption() *FileEncryption {
+	if x != nil {
+		return x.Encryption
+	}
+	return nil
+}
+
+func (x *FileStatus) GetErasureCoding() *ErasureCodingPolicy {
+	if x != nil {
+		return x.ErasureCoding
+	}
+	return nil
+}
+
 func (x *FileStatus) GetFlags() uint32 {
 	if x != nil && x.Flags != nil {
 		return *x.Flags
@@ -1104,7 +1337,7 @@ type DirectoryListing struct {
 
 func (x *DirectoryListing) Reset() {
 	*x = DirectoryListing{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[7]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1116,7 +1349,7 @@ func (x *DirectoryListing) String() string {
 func (*DirectoryListing) ProtoMessage() {}
 
 func (x *DirectoryListing) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[7]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1129,7 +1362,7 @@ func (x *DirectoryListing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DirectoryListing.ProtoReflect.Descriptor instead.
 func (*DirectoryListing) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{7}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *DirectoryListing) GetEntries() []*FileStatus {
@@ -1146,6 +1379,110 @@ func (x *DirectoryListing) GetRemaining() uint32 {
 	return 0
 }
 
+type TypeQuota struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Type          *StorageType           `protobuf:"varint,1,opt,name=type,enum=gohadoop.hdfs.StorageType" json:"type,omitempty"`
+	Quota         *int64                 `protobuf:"varint,2,req,name=quota" json:"quota,omitempty"`
+	Consumed      *int64                 `protobuf:"varint,3,req,name=consumed" json:"consumed,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TypeQuota) Reset() {
+	*x = TypeQuota{}
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TypeQuota) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TypeQuota) ProtoMessage() {}
+
+func (x *TypeQuota) ProtoReflect() protoreflect.Message {
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TypeQuota.ProtoReflect.Descriptor instead.
+func (*TypeQuota) Descriptor() ([]byte, []int) {
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *TypeQuota) GetType() StorageType {
+	if x != nil && x.Type != nil {
+		return *x.Type
+	}
+	return StorageType_DISK
+}
+
+func (x *TypeQuota) GetQuota() int64 {
+	if x != nil && x.Quota != nil {
+		return *x.Quota
+	}
+	return 0
+}
+
+func (x *TypeQuota) GetConsumed() int64 {
+	if x != nil && x.Consumed != nil {
+		return *x.Consumed
+	}
+	return 0
+}
+
+type TypeQuotas struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Quotas        []*TypeQuota           `protobuf:"bytes,1,rep,name=quotas" json:"quotas,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TypeQuotas) Reset() {
+	*x = TypeQuotas{}
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TypeQuotas) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TypeQuotas) ProtoMessage() {}
+
+func (x *TypeQuotas) ProtoReflect() protoreflect.Message {
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TypeQuotas.ProtoReflect.Descriptor instead.
+func (*TypeQuotas) Descriptor() ([]byte, []int) {
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *TypeQuotas) GetQuotas() []*TypeQuota {
+	if x != nil {
+		return x.Quotas
+	}
+	return nil
+}
+
 type ContentSummary struct {
 	state                  protoimpl.MessageState `protogen:"open.v1"`
 	Length                 *int64                 `protobuf:"varint,1,req,name=length" json:"length,omitempty"`
@@ -1154,6 +1491,7 @@ type ContentSummary struct {
 	Quota                  *int64                 `protobuf:"varint,4,req,name=quota" json:"quota,omitempty"`
 	SpaceConsumed          *int64                 `protobuf:"varint,5,req,name=space_consumed,json=spaceConsumed" json:"space_consumed,omitempty"`
 	SpaceQuota             *int64                 `protobuf:"varint,6,req,name=space_quota,json=spaceQuota" json:"space_quota,omitempty"`
+	TypeQuotas             *TypeQuotas            `protobuf:"bytes,7,opt,name=type_quotas,json=typeQuotas" json:"type_quotas,omitempty"`
 	SnapshotLength         *int64                 `protobuf:"varint,8,opt,name=snapshot_length,json=snapshotLength" json:"snapshot_length,omitempty"`
 	SnapshotFileCount      *int64                 `protobuf:"varint,9,opt,name=snapshot_file_count,json=snapshotFileCount" json:"snapshot_file_count,omitempty"`
 	SnapshotDirectoryCount *int64                 `protobuf:"varint,10,opt,name=snapshot_directory_count,json=snapshotDirectoryCount" json:"snapshot_directory_count,omitempty"`
@@ -1165,7 +1503,7 @@ type ContentSummary struct {
 
 func (x *ContentSummary) Reset() {
 	*x = ContentSummary{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[8]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1177,7 +1515,7 @@ func (x *ContentSummary) String() string {
 func (*ContentSummary) ProtoMessage() {}
 
 func (x *ContentSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[8]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1190,7 +1528,7 @@ func (x *ContentSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ContentSummary.ProtoReflect.Descriptor instead.
 func (*ContentSummary) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{8}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ContentSummary) GetLength() int64 {
@@ -1235,6 +1573,13 @@ func (x *ContentSummary) GetSpaceQuota() int64 {
 	return 0
 }
 
+func (x *ContentSummary) GetTypeQuotas() *TypeQuotas {
+	if x != nil {
+		return x.TypeQuotas
+	}
+	return nil
+}
+
 func (x *ContentSummary) GetSnapshotLength() int64 {
 	if x != nil && x.SnapshotLength != nil {
 		return *x.SnapshotLength
@@ -1276,13 +1621,14 @@ type QuotaUsage struct {
 	Quota         *int64                 `protobuf:"varint,2,req,name=quota" json:"quota,omitempty"`
 	SpaceConsumed *int64                 `protobuf:"varint,3,req,name=space_consumed,json=spaceConsumed" json:"space_consumed,omitempty"`
 	SpaceQuota    *int64                 `protobuf:"varint,4,req,name=space_quota,json=spaceQuota" json:"space_quota,omitempty"`
+	TypeQuotas    *TypeQuotas            `protobuf:"bytes,5,opt,name=type_quotas,json=typeQuotas" json:"type_quotas,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *QuotaUsage) Reset() {
 	*x = QuotaUsage{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[9]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1294,7 +1640,7 @@ func (x *QuotaUsage) String() string {
 func (*QuotaUsage) ProtoMessage() {}
 
 func (x *QuotaUsage) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[9]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1307,7 +1653,7 @@ func (x *QuotaUsage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use QuotaUsage.ProtoReflect.Descriptor instead.
 func (*QuotaUsage) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{9}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *QuotaUsage) GetNameCount() int64 {
@@ -1338,6 +1684,13 @@ func (x *QuotaUsage) GetSpaceQuota() int64 {
 	return 0
 }
 
+func (x *QuotaUsage) GetTypeQuotas() *TypeQuotas {
+	if x != nil {
+		return x.TypeQuotas
+	}
+	return nil
+}
+
 type ServerDefaults struct {
 	state               protoimpl.MessageState `protogen:"open.v1"`
 	BlockSize           *int64                 `protobuf:"varint,1,req,name=block_size,json=blockSize" json:"block_size,omitempty"`
@@ -1360,7 +1713,7 @@ const (
 
 func (x *ServerDefaults) Reset() {
 	*x = ServerDefaults{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[10]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1372,7 +1725,7 @@ func (x *ServerDefaults) String() string {
 func (*ServerDefaults) ProtoMessage() {}
 
 func (x *ServerDefaults) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[10]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1385,7 +1738,7 @@ func (x *ServerDefaults) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ServerDefaults.ProtoReflect.Descriptor instead.
 func (*ServerDefaults) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{10}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ServerDefaults) GetBlockSize() int64 {
@@ -1463,7 +1816,7 @@ type AclEntry struct {
 
 func (x *AclEntry) Reset() {
 	*x = AclEntry{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[11]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1475,7 +1828,7 @@ func (x *AclEntry) String() string {
 func (*AclEntry) ProtoMessage() {}
 
 func (x *AclEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[11]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1488,7 +1841,7 @@ func (x *AclEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AclEntry.ProtoReflect.Descriptor instead.
 func (*AclEntry) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{11}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *AclEntry) GetType() AclType {
@@ -1532,7 +1885,7 @@ type AclStatus struct {
 
 func (x *AclStatus) Reset() {
 	*x = AclStatus{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[12]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1544,7 +1897,7 @@ func (x *AclStatus) String() string {
 func (*AclStatus) ProtoMessage() {}
 
 func (x *AclStatus) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[12]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1557,7 +1910,7 @@ func (x *AclStatus) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AclStatus.ProtoReflect.Descriptor instead.
 func (*AclStatus) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{12}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *AclStatus) GetOwner() string {
@@ -1606,7 +1959,7 @@ type XAttr struct {
 
 func (x *XAttr) Reset() {
 	*x = XAttr{}
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[13]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1618,7 +1971,7 @@ func (x *XAttr) String() string {
 func (*XAttr) ProtoMessage() {}
 
 func (x *XAttr) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[13]
+	mi := &file_gohadoop_hdfspb_types_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1631,7 +1984,7 @@ func (x *XAttr) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use XAttr.ProtoReflect.Descriptor instead.
 func (*XAttr) Descriptor() ([]byte, []int) {
-	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{13}
+	return file_gohadoop_hdfspb_types_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *XAttr) GetNamespace() XAttrNamespace {
@@ -1672,7 +2025,7 @@ const file_gohadoop_hdfspb_types_proto_rawDesc = "" +
 	"\x04uuid\x18\x03 \x02(\tR\x04uuid\x12#\n" +
 	"\rtransfer_port\x18\x04 \x02(\rR\ftransferPort\x12\x1b\n" +
 	"\tinfo_port\x18\x05 \x02(\rR\binfoPort\x12\x19\n" +
-	"\bipc_port\x18\x06 \x02(\rR\aipcPort\"\xd3\x02\n" +
+	"\bipc_port\x18\x06 \x02(\rR\aipcPort\"\xae\x05\n" +
 	"\fDatanodeInfo\x12)\n" +
 	"\x02id\x18\x01 \x02(\v2\x19.gohadoop.hdfs.DatanodeIDR\x02id\x12\x1a\n" +
 	"\bcapacity\x18\x02 \x01(\x03R\bcapacity\x12\x19\n" +
@@ -1684,9 +2037,25 @@ const file_gohadoop_hdfspb_types_proto_rawDesc = "" +
 	"\x0etransfer_count\x18\a \x01(\rR\rtransferCount\x12\x12\n" +
 	"\x04rack\x18\b \x01(\tR\x04rack\x12 \n" +
 	"\fnon_dfs_used\x18\t \x01(\x03R\n" +
-	"nonDfsUsed\x12\x1d\n" +
+	"nonDfsUsed\x12G\n" +
+	"\vadmin_state\x18\n" +
+	" \x01(\x0e2&.gohadoop.hdfs.DatanodeInfo.AdminStateR\n" +
+	"adminState\x12%\n" +
+	"\x0ecache_capacity\x18\v \x01(\x03R\rcacheCapacity\x12\x1d\n" +
 	"\n" +
-	"num_blocks\x18\x11 \x01(\rR\tnumBlocks\"\xe0\x02\n" +
+	"cache_used\x18\f \x01(\x03R\tcacheUsed\x12%\n" +
+	"\x0eupgrade_domain\x18\x0e \x01(\tR\rupgradeDomain\x12*\n" +
+	"\x11last_block_report\x18\x0f \x01(\x03R\x0flastBlockReport\x12\x1d\n" +
+	"\n" +
+	"num_blocks\x18\x11 \x01(\rR\tnumBlocks\"w\n" +
+	"\n" +
+	"AdminState\x12\n" +
+	"\n" +
+	"\x06NORMAL\x10\x00\x12\x1b\n" +
+	"\x17DECOMMISSION_INPROGRESS\x10\x01\x12\x12\n" +
+	"\x0eDECOMMISSIONED\x10\x02\x12\x18\n" +
+	"\x14ENTERING_MAINTENANCE\x10\x03\x12\x12\n" +
+	"\x0eIN_MAINTENANCE\x10\x04\"\xe0\x02\n" +
 	"\fLocatedBlock\x122\n" +
 	"\x05block\x18\x01 \x02(\v2\x1c.gohadoop.hdfs.ExtendedBlockR\x05block\x12\x16\n" +
 	"\x06offset\x18\x02 \x02(\x03R\x06offset\x129\n" +
@@ -1696,7 +2065,12 @@ const file_gohadoop_hdfspb_types_proto_rawDesc = "" +
 	"\tis_cached\x18\x06 \x03(\bB\x02\x10\x01R\bisCached\x12?\n" +
 	"\rstorage_types\x18\a \x03(\x0e2\x1a.gohadoop.hdfs.StorageTypeR\fstorageTypes\x12\x1f\n" +
 	"\vstorage_ids\x18\b \x03(\tR\n" +
-	"storageIds\"\x80\x02\n" +
+	"storageIds\"+\n" +
+	"\x0eFileEncryption\x12\x19\n" +
+	"\bkey_name\x18\x05 \x01(\tR\akeyName\"9\n" +
+	"\x13ErasureCodingPolicy\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
+	"\x02id\x18\x04 \x02(\rR\x02id\"\x8a\x03\n" +
 	"\rLocatedBlocks\x12\x1f\n" +
 	"\vfile_length\x18\x01 \x02(\x03R\n" +
 	"fileLength\x123\n" +
@@ -1704,10 +2078,14 @@ const file_gohadoop_hdfspb_types_proto_rawDesc = "" +
 	"\x12under_construction\x18\x03 \x02(\bR\x11underConstruction\x12:\n" +
 	"\n" +
 	"last_block\x18\x04 \x01(\v2\x1b.gohadoop.hdfs.LocatedBlockR\tlastBlock\x12.\n" +
-	"\x13last_block_complete\x18\x05 \x02(\bR\x11lastBlockComplete\" \n" +
+	"\x13last_block_complete\x18\x05 \x02(\bR\x11lastBlockComplete\x12=\n" +
+	"\n" +
+	"encryption\x18\x06 \x01(\v2\x1d.gohadoop.hdfs.FileEncryptionR\n" +
+	"encryption\x12I\n" +
+	"\x0eerasure_coding\x18\a \x01(\v2\".gohadoop.hdfs.ErasureCodingPolicyR\rerasureCoding\" \n" +
 	"\n" +
 	"Permission\x12\x12\n" +
-	"\x04mode\x18\x01 \x02(\rR\x04mode\"\xe6\x03\n" +
+	"\x04mode\x18\x01 \x02(\rR\x04mode\"\xf0\x04\n" +
 	"\n" +
 	"FileStatus\x12+\n" +
 	"\x04type\x18\x01 \x02(\x0e2\x17.gohadoop.hdfs.FileTypeR\x04type\x12\x12\n" +
@@ -1727,11 +2105,22 @@ const file_gohadoop_hdfspb_types_proto_rawDesc = "" +
 	"block_size\x18\v \x01(\x03R\tblockSize\x12:\n" +
 	"\tlocations\x18\f \x01(\v2\x1c.gohadoop.hdfs.LocatedBlocksR\tlocations\x12\x17\n" +
 	"\afile_id\x18\r \x01(\x04R\x06fileId\x12\x1e\n" +
-	"\bchildren\x18\x0e \x01(\x05:\x02-1R\bchildren\x12\x14\n" +
+	"\bchildren\x18\x0e \x01(\x05:\x02-1R\bchildren\x12=\n" +
+	"\n" +
+	"encryption\x18\x0f \x01(\v2\x1d.gohadoop.hdfs.FileEncryptionR\n" +
+	"encryption\x12I\n" +
+	"\x0eerasure_coding\x18\x11 \x01(\v2\".gohadoop.hdfs.ErasureCodingPolicyR\rerasureCoding\x12\x14\n" +
 	"\x05flags\x18\x12 \x01(\rR\x05flags\"e\n" +
 	"\x10DirectoryListing\x123\n" +
 	"\aentries\x18\x01 \x03(\v2\x19.gohadoop.hdfs.FileStatusR\aentries\x12\x1c\n" +
-	"\tremaining\x18\x02 \x02(\rR\tremaining\"\xcd\x03\n" +
+	"\tremaining\x18\x02 \x02(\rR\tremaining\"m\n" +
+	"\tTypeQuota\x12.\n" +
+	"\x04type\x18\x01 \x01(\x0e2\x1a.gohadoop.hdfs.StorageTypeR\x04type\x12\x14\n" +
+	"\x05quota\x18\x02 \x02(\x03R\x05quota\x12\x1a\n" +
+	"\bconsumed\x18\x03 \x02(\x03R\bconsumed\">\n" +
+	"\n" +
+	"TypeQuotas\x120\n" +
+	"\x06quotas\x18\x01 \x03(\v2\x18.gohadoop.hdfs.TypeQuotaR\x06quotas\"\x89\x04\n" +
 	"\x0eContentSummary\x12\x16\n" +
 	"\x06length\x18\x01 \x02(\x03R\x06length\x12\x1d\n" +
 	"\n" +
@@ -1740,13 +2129,15 @@ const file_gohadoop_hdfspb_types_proto_rawDesc = "" +
 	"\x05quota\x18\x04 \x02(\x03R\x05quota\x12%\n" +
 	"\x0espace_consumed\x18\x05 \x02(\x03R\rspaceConsumed\x12\x1f\n" +
 	"\vspace_quota\x18\x06 \x02(\x03R\n" +
-	"spaceQuota\x12'\n" +
+	"spaceQuota\x12:\n" +
+	"\vtype_quotas\x18\a \x01(\v2\x19.gohadoop.hdfs.TypeQuotasR\n" +
+	"typeQuotas\x12'\n" +
 	"\x0fsnapshot_length\x18\b \x01(\x03R\x0esnapshotLength\x12.\n" +
 	"\x13snapshot_file_count\x18\t \x01(\x03R\x11snapshotFileCount\x128\n" +
 	"\x18snapshot_directory_count\x18\n" +
 	" \x01(\x03R\x16snapshotDirectoryCount\x126\n" +
 	"\x17snapshot_space_consumed\x18\v \x01(\x03R\x15snapshotSpaceConsumed\x122\n" +
-	"\x15erasure_coding_policy\x18\f \x01(\tR\x13erasureCodingPolicy\"\x89\x01\n" +
+	"\x15erasure_coding_policy\x18\f \x01(\tR\x13erasureCodingPolicy\"\xc5\x01\n" +
 	"\n" +
 	"QuotaUsage\x12\x1d\n" +
 	"\n" +
@@ -1754,7 +2145,9 @@ const file_gohadoop_hdfspb_types_proto_rawDesc = "" +
 	"\x05quota\x18\x02 \x02(\x03R\x05quota\x12%\n" +
 	"\x0espace_consumed\x18\x03 \x02(\x03R\rspaceConsumed\x12\x1f\n" +
 	"\vspace_quota\x18\x04 \x02(\x03R\n" +
-	"spaceQuota\"\xac\x03\n" +
+	"spaceQuota\x12:\n" +
+	"\vtype_quotas\x18\x05 \x01(\v2\x19.gohadoop.hdfs.TypeQuotasR\n" +
+	"typeQuotas\"\xac\x03\n" +
 	"\x0eServerDefaults\x12\x1d\n" +
 	"\n" +
 	"block_size\x18\x01 \x02(\x03R\tblockSize\x12,\n" +
@@ -1834,55 +2227,69 @@ func file_gohadoop_hdfspb_types_proto_rawDescGZIP() []byte {
 	return file_gohadoop_hdfspb_types_proto_rawDescData
 }
 
-var file_gohadoop_hdfspb_types_proto_enumTypes = make([]protoimpl.EnumInfo, 7)
-var file_gohadoop_hdfspb_types_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_gohadoop_hdfspb_types_proto_enumTypes = make([]protoimpl.EnumInfo, 8)
+var file_gohadoop_hdfspb_types_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_gohadoop_hdfspb_types_proto_goTypes = []any{
-	(StorageType)(0),         // 0: gohadoop.hdfs.StorageType
-	(ChecksumType)(0),        // 1: gohadoop.hdfs.ChecksumType
-	(FileType)(0),            // 2: gohadoop.hdfs.FileType
-	(FileFlag)(0),            // 3: gohadoop.hdfs.FileFlag
-	(AclType)(0),             // 4: gohadoop.hdfs.AclType
-	(AclScope)(0),            // 5: gohadoop.hdfs.AclScope
-	(XAttrNamespace)(0),      // 6: gohadoop.hdfs.XAttrNamespace
-	(*ExtendedBlock)(nil),    // 7: gohadoop.hdfs.ExtendedBlock
-	(*DatanodeID)(nil),       // 8: gohadoop.hdfs.DatanodeID
-	(*DatanodeInfo)(nil),     // 9: gohadoop.hdfs.DatanodeInfo
-	(*LocatedBlock)(nil),     // 10: gohadoop.hdfs.LocatedBlock
-	(*LocatedBlocks)(nil),    // 11: gohadoop.hdfs.LocatedBlocks
-	(*Permission)(nil),       // 12: gohadoop.hdfs.Permission
-	(*FileStatus)(nil),       // 13: gohadoop.hdfs.FileStatus
-	(*DirectoryListing)(nil), // 14: gohadoop.hdfs.DirectoryListing
-	(*ContentSummary)(nil),   // 15: gohadoop.hdfs.ContentSummary
-	(*QuotaUsage)(nil),       // 16: gohadoop.hdfs.QuotaUsage
-	(*ServerDefaults)(nil),   // 17: gohadoop.hdfs.ServerDefaults
-	(*AclEntry)(nil),         // 18: gohadoop.hdfs.AclEntry
-	(*AclStatus)(nil),        // 19: gohadoop.hdfs.AclStatus
-	(*XAttr)(nil),            // 20: gohadoop.hdfs.XAttr
-	(*commonpb.Token)(nil),   // 21: gohadoop.common.Token
+	(StorageType)(0),             // 0: gohadoop.hdfs.StorageType
+	(ChecksumType)(0),            // 1: gohadoop.hdfs.ChecksumType
+	(FileType)(0),                // 2: gohadoop.hdfs.FileType
+	(FileFlag)(0),                // 3: gohadoop.hdfs.FileFlag
+	(AclType)(0),                 // 4: gohadoop.hdfs.AclType
+	(AclScope)(0),                // 5: gohadoop.hdfs.AclScope
+	(XAttrNamespace)(0),          // 6: gohadoop.hdfs.XAttrNamespace
+	(DatanodeInfo_AdminState)(0), // 7: gohadoop.hdfs.DatanodeInfo.AdminState
+	(*ExtendedBlock)(nil),        // 8: gohadoop.hdfs.ExtendedBlock
+	(*DatanodeID)(nil),           // 9: gohadoop.hdfs.DatanodeID
+	(*DatanodeInfo)(nil),         // 10: gohadoop.hdfs.DatanodeInfo
+	(*LocatedBlock)(nil),         // 11: gohadoop.hdfs.LocatedBlock
+	(*FileEncryption)(nil),       // 12: gohadoop.hdfs.FileEncryption
+	(*ErasureCodingPolicy)(nil),  // 13: gohadoop.hdfs.ErasureCodingPolicy
+	(*LocatedBlocks)(nil),        // 14: gohadoop.hdfs.LocatedBlocks
+	(*Permission)(nil),           // 15: gohadoop.hdfs.Permission
+	(*FileStatus)(nil),           // 16: gohadoop.hdfs.FileStatus
+	(*DirectoryListing)(nil),     // 17: gohadoop.hdfs.DirectoryListing
+	(*TypeQuota)(nil),            // 18: gohadoop.hdfs.TypeQuota
+	(*TypeQuotas)(nil),           // 19: gohadoop.hdfs.TypeQuotas
+	(*ContentSummary)(nil),       // 20: gohadoop.hdfs.ContentSummary
+	(*QuotaUsage)(nil),           // 21: gohadoop.hdfs.QuotaUsage
+	(*ServerDefaults)(nil),       // 22: gohadoop.hdfs.ServerDefaults
+	(*AclEntry)(nil),             // 23: gohadoop.hdfs.AclEntry
+	(*AclStatus)(nil),            // 24: gohadoop.hdfs.AclStatus
+	(*XAttr)(nil),                // 25: gohadoop.hdfs.XAttr
+	(*commonpb.Token)(nil),       // 26: gohadoop.common.Token
 }
 var file_gohadoop_hdfspb_types_proto_depIdxs = []int32{
-	8,  // 0: gohadoop.hdfs.DatanodeInfo.id:type_name -> gohadoop.hdfs.DatanodeID
-	7,  // 1: gohadoop.hdfs.LocatedBlock.block:type_name -> gohadoop.hdfs.ExtendedBlock
-	9,  // 2: gohadoop.hdfs.LocatedBlock.locations:type_name -> gohadoop.hdfs.DatanodeInfo
-	21, // 3: gohadoop.hdfs.LocatedBlock.token:type_name -> gohadoop.common.Token
-	0,  // 4: gohadoop.hdfs.LocatedBlock.storage_types:type_name -> gohadoop.hdfs.StorageType
-	10, // 5: gohadoop.hdfs.LocatedBlocks.blocks:type_name -> gohadoop.hdfs.LocatedBlock
-	10, // 6: gohadoop.hdfs.LocatedBlocks.last_block:type_name -> gohadoop.hdfs.LocatedBlock
-	2,  // 7: gohadoop.hdfs.FileStatus.type:type_name -> gohadoop.hdfs.FileType
-	12, // 8: gohadoop.hdfs.FileStatus.permission:type_name -> gohadoop.hdfs.Permission
-	11, // 9: gohadoop.hdfs.FileStatus.locations:type_name -> gohadoop.hdfs.LocatedBlocks
-	13, // 10: gohadoop.hdfs.DirectoryListing.entries:type_name -> gohadoop.hdfs.FileStatus
-	1,  // 11: gohadoop.hdfs.ServerDefaults.checksum_type:type_name -> gohadoop.hdfs.ChecksumType
-	4,  // 12: gohadoop.hdfs.AclEntry.type:type_name -> gohadoop.hdfs.AclType
-	5,  // 13: gohadoop.hdfs.AclEntry.scope:type_name -> gohadoop.hdfs.AclScope
-	18, // 14: gohadoop.hdfs.AclStatus.entries:type_name -> gohadoop.hdfs.AclEntry
-	12, // 15: gohadoop.hdfs.AclStatus.permission:type_name -> gohadoop.hdfs.Permission
-	6,  // 16: gohadoop.hdfs.XAttr.namespace:type_name -> gohadoop.hdfs.XAttrNamespace
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	9,  // 0: gohadoop.hdfs.DatanodeInfo.id:type_name -> gohadoop.hdfs.DatanodeID
+	7,  // 1: gohadoop.hdfs.DatanodeInfo.admin_state:type_name -> gohadoop.hdfs.DatanodeInfo.AdminState
+	8,  // 2: gohadoop.hdfs.LocatedBlock.block:type_name -> gohadoop.hdfs.ExtendedBlock
+	10, // 3: gohadoop.hdfs.LocatedBlock.locations:type_name -> gohadoop.hdfs.DatanodeInfo
+	26, // 4: gohadoop.hdfs.LocatedBlock.token:type_name -> gohadoop.common.Token
+	0,  // 5: gohadoop.hdfs.LocatedBlock.storage_types:type_name -> gohadoop.hdfs.StorageType
+	11, // 6: gohadoop.hdfs.LocatedBlocks.blocks:type_name -> gohadoop.hdfs.LocatedBlock
+	11, // 7: gohadoop.hdfs.LocatedBlocks.last_block:type_name -> gohadoop.hdfs.LocatedBlock
+	12, // 8: gohadoop.hdfs.LocatedBlocks.encryption:type_name -> gohadoop.hdfs.FileEncryption
+	13, // 9: gohadoop.hdfs.LocatedBlocks.erasure_coding:type_name -> gohadoop.hdfs.ErasureCodingPolicy
+	2,  // 10: gohadoop.hdfs.FileStatus.type:type_name -> gohadoop.hdfs.FileType
+	15, // 11: gohadoop.hdfs.FileStatus.permission:type_name -> gohadoop.hdfs.Permission
+	14, // 12: gohadoop.hdfs.FileStatus.locations:type_name -> gohadoop.hdfs.LocatedBlocks
+	12, // 13: gohadoop.hdfs.FileStatus.encryption:type_name -> gohadoop.hdfs.FileEncryption
+	13, // 14: gohadoop.hdfs.FileStatus.erasure_coding:type_name -> gohadoop.hdfs.ErasureCodingPolicy
+	16, // 15: gohadoop.hdfs.DirectoryListing.entries:type_name -> gohadoop.hdfs.FileStatus
+	0,  // 16: gohadoop.hdfs.TypeQuota.type:type_name -> gohadoop.hdfs.StorageType
+	18, // 17: gohadoop.hdfs.TypeQuotas.quotas:type_name -> gohadoop.hdfs.TypeQuota
+	19, // 18: gohadoop.hdfs.ContentSummary.type_quotas:type_name -> gohadoop.hdfs.TypeQuotas
+	19, // 19: gohadoop.hdfs.QuotaUsage.type_quotas:type_name -> gohadoop.hdfs.TypeQuotas
+	1,  // 20: gohadoop.hdfs.ServerDefaults.checksum_type:type_name -> gohadoop.hdfs.ChecksumType
+	4,  // 21: gohadoop.hdfs.AclEntry.type:type_name -> gohadoop.hdfs.AclType
+	5,  // 22: gohadoop.hdfs.AclEntry.scope:type_name -> gohadoop.hdfs.AclScope
+	23, // 23: gohadoop.hdfs.AclStatus.entries:type_name -> gohadoop.hdfs.AclEntry
+	15, // 24: gohadoop.hdfs.AclStatus.permission:type_name -> gohadoop.hdfs.Permission
+	6,  // 25: gohadoop.hdfs.XAttr.namespace:type_name -> gohadoop.hdfs.XAttrNamespace
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_gohadoop_hdfspb_types_proto_init() }
@@ -1895,8 +2302,8 @@ func file_gohadoop_hdfspb_types_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gohadoop_hdfspb_types_proto_rawDesc), len(file_gohadoop_hdfspb_types_proto_rawDesc)),
-			NumEnums:      7,
-			NumMessages:   14,
+			NumEnums:      8,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
