@@ -2,6 +2,8 @@ package streaming
 
 import (
 	"fmt"
+	"reflect"
+	"unsafe"
 
 	"github.com/gohadoop/gohadoop/internal/shuffle"
 	"github.com/gohadoop/gohadoop/internal/task"
@@ -46,14 +48,16 @@ type foldingCollector[K, V any] struct {
 	next    *collector[K, V]
 	table   *shuffle.Table[V]
 	records int64
-	key     K
-	encoded []byte
-	input   writable.DataInput
+	// plainKeys is set for strings, which are their own encoding.
+	plainKeys bool
+	key       K
+	encoded   []byte
+	input     writable.DataInput
 }
 
 // newFolder returns nil if the values are too large for a table in arena.
 func newFolder[K, V any](next *collector[K, V], arena []byte, fold func(a, b V) V) *foldingCollector[K, V] {
-	f := &foldingCollector[K, V]{next: next, encoded: make([]byte, 0, 256)}
+	f := &foldingCollector[K, V]{next: next, plainKeys: reflect.TypeFor[K]().Kind() == reflect.String}
 	if f.table = shuffle.NewTable(arena, fold, f.pass); f.table == nil {
 		return nil
 	}
@@ -62,10 +66,14 @@ func newFolder[K, V any](next *collector[K, V], arena []byte, fold func(a, b V) 
 
 func (f *foldingCollector[K, V]) emit(key K, value V) {
 	f.records++
-	f.key = key
-	encoded := f.next.types.keys.AppendOrdered(f.encoded, &f.key)
-	if cap(encoded) > cap(f.encoded) {
-		f.encoded = encoded[:0]
+	var encoded []byte
+	if f.plainKeys {
+		text := *(*string)(unsafe.Pointer(&key))
+		encoded = unsafe.Slice(unsafe.StringData(text), len(text))
+	} else {
+		f.key = key
+		f.encoded = f.next.types.keys.AppendOrdered(f.encoded[:0], &f.key)
+		encoded = f.encoded
 	}
 	if err := f.table.Add(encoded, value); err != nil {
 		f.next.task.runtime.Fail(err)

@@ -5,10 +5,13 @@ import (
 	"github.com/gohadoop/gohadoop/internal/task"
 )
 
-// ballastSize is that of an allocation that is never touched. Arenas lie outside
-// Go's heap, which is then so small that the collector would run all the time;
-// this spaces it out without changing a setting of the whole process.
-const ballastSize = 16 << 20
+// The ballast is an allocation that is never touched. Arenas lie outside Go's
+// heap, which is then so small that the collector would run all the time; this
+// spaces it out without changing a setting of the whole process.
+const (
+	minBallast = 4 << 20
+	maxBallast = 16 << 20
+)
 
 // goroutines runs attempts in this process, which hand runs over in memory.
 type goroutines struct {
@@ -18,8 +21,13 @@ type goroutines struct {
 	workers []*shuffle.Worker // one for each slot, made on first use
 }
 
-func newGoroutines(slots, arena int, store *shuffle.Store) *goroutines {
-	return &goroutines{store: store, arena: arena, ballast: make([]byte, ballastSize), workers: make([]*shuffle.Worker, slots)}
+func newGoroutines(slots, arena int, runMemory int64, tempDir string) *goroutines {
+	// As much garbage again piles up between collections.
+	ballast := min(max(runMemory/8, minBallast), maxBallast)
+	return &goroutines{
+		store: shuffle.NewStore(runMemory-2*ballast, tempDir), arena: arena,
+		ballast: make([]byte, ballast), workers: make([]*shuffle.Worker, slots),
+	}
 }
 
 func (g *goroutines) run(c *task.Context, slot int, input []shuffle.Run) ([][]shuffle.Run, error) {

@@ -73,8 +73,7 @@ func NewTable[V any](arena []byte, fold func(a, b V) V, next func(key []byte, va
 	return t
 }
 
-// Add folds value into the key's earlier values. It may read up to 16 bytes of
-// key's capacity, which must be at least that.
+// Add folds value into the key's earlier values.
 func (t *Table[V]) Add(key []byte, value V) error {
 	if t.skip > 0 {
 		t.skip--
@@ -83,12 +82,17 @@ func (t *Table[V]) Add(key []byte, value V) error {
 	if len(key) > maxShortKey {
 		return t.addLong(key, value)
 	}
-	masks, padded := &shortKeyMasks[len(key)], key[:maxShortKey+1]
-	t.batch[t.batched] = slot[V]{
-		low:   binary.LittleEndian.Uint64(padded) & masks[0],
-		high:  binary.LittleEndian.Uint64(padded[8:])&masks[1] | uint64(len(key)+1)<<56,
-		value: value,
+	// Loads that overlap cover every length with few branches.
+	var low, high uint64
+	switch n := uint(len(key)); {
+	case n >= 8:
+		low, high = binary.LittleEndian.Uint64(key), binary.LittleEndian.Uint64(key[n-8:])>>(8*(16-n))
+	case n >= 4:
+		low = uint64(binary.LittleEndian.Uint32(key)) | uint64(binary.LittleEndian.Uint32(key[n-4:]))<<(8*(n-4)&63)
+	case n > 0:
+		low = uint64(key[0]) | uint64(key[n/2])<<(8*(n/2)&63) | uint64(key[n-1])<<(8*(n-1)&63)
 	}
+	t.batch[t.batched] = slot[V]{low, high | uint64(len(key)+1)<<56, value}
 	if t.batched++; t.batched < len(t.batch) {
 		return nil
 	}
@@ -125,13 +129,6 @@ func (t *Table[V]) addBatch() {
 	}
 	t.taken, t.batched, t.touched = t.taken+len(batch), 0, touched
 }
-
-var shortKeyMasks = func() (masks [maxShortKey + 1][2]uint64) {
-	for n := range masks {
-		masks[n] = [2]uint64{1<<(8*n) - 1, 1<<(8*max(n-8, 0)) - 1}
-	}
-	return masks
-}()
 
 func (t *Table[V]) addLong(key []byte, value V) error {
 	t.taken++

@@ -26,7 +26,7 @@ func foldAll(t *testing.T, arena, n int, key func(int) string) (passed int) {
 		add(got, string(key), value)
 		return nil
 	})
-	buffer := make([]byte, 0, 16)
+	var buffer []byte
 	for i := range n {
 		buffer = append(buffer[:0], key(i)...)
 		add(want, string(buffer), span{i, i, 1})
