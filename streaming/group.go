@@ -20,7 +20,8 @@ type Group[K, V any] struct {
 	in      *shuffle.Merger
 	types   *recordTypes[K, V]
 	same    func(a, b K) bool // nil if only equal bytes make a group
-	input   writable.DataInput
+
+	keyInput, valueInput writable.DataInput
 
 	key   K // of the merger's record
 	value V
@@ -93,6 +94,9 @@ func (g *Group[K, V]) all(yield func(*Group[K, V]) bool) {
 // unread puts back a group that all has just yielded.
 func (g *Group[K, V]) unread() { g.state, g.current, g.groups = atNextGroup, false, g.groups-1 }
 
+// borrowValues is for a reducer of ours that is done with each value before the next.
+func (g *Group[K, V]) borrowValues() { g.valueInput.Borrow = true }
+
 // next decodes the group's next value, if it has one.
 func (g *Group[K, V]) next() bool {
 	switch g.state {
@@ -105,9 +109,10 @@ func (g *Group[K, V]) next() bool {
 	default:
 		return false
 	}
-	g.input.Reset(g.in.Value)
-	g.types.values.Decode(&g.input, &g.value)
-	return g.input.Len() == 0 && g.input.Err() == nil || g.misread("value")
+	in := &g.valueInput
+	in.Reset(g.in.Value)
+	g.types.values.Decode(in, &g.value)
+	return in.Len() == 0 && in.Err() == nil || g.misread("value", in)
 }
 
 // advance moves the merger on, and finds out which group its record is in.
@@ -124,20 +129,20 @@ func (g *Group[K, V]) advance() {
 	if g.in.SameKey && g.types.keysAreImmutable {
 		return
 	}
-	previous := g.key
-	g.input.Reset(g.in.Key)
-	g.types.decodeKey(&g.input, &g.key)
+	previous, in := g.key, &g.keyInput
+	in.Reset(g.in.Key)
+	g.types.decodeKey(in, &g.key)
 	switch {
-	case g.input.Len() > 0 || g.input.Err() != nil:
-		g.misread("key")
+	case in.Len() > 0 || in.Err() != nil:
+		g.misread("key", in)
 	case g.in.SameKey:
 	case g.groups == 0 || g.same == nil || !g.same(previous, g.key):
 		g.state = atNextGroup
 	}
 }
 
-func (g *Group[K, V]) misread(part string) bool {
-	g.runtime.Fail(fmt.Errorf("the map output %s's ReadFields does not read what its Write wrote: %w", part, g.input.Finish()))
+func (g *Group[K, V]) misread(part string, in *writable.DataInput) bool {
+	g.runtime.Fail(fmt.Errorf("the map output %s's ReadFields does not read what its Write wrote: %w", part, in.Finish()))
 	g.state = atEnd
 	return false
 }

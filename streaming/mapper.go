@@ -46,7 +46,7 @@ func MapTask[KI, VI, K, V any](input InputFormat[KI, VI], f func(c *Context[K, V
 
 // Read returns a mapper that emits each record of the input as it is.
 func Read[K, V any](input InputFormat[K, V]) Mapper[K, V] {
-	return MapTask(input, func(c *Context[K, V], records iter.Seq2[K, V]) error {
+	return MapTask(borrowing(input), func(c *Context[K, V], records iter.Seq2[K, V]) error {
 		for key, value := range records {
 			c.Emit(key, value)
 		}

@@ -33,7 +33,7 @@ type MapReducePlan[K, V, KO, VO any] struct {
 	// mapreduce.job.reduces gives one. Zero means one.
 	Reducers int
 	// Partition picks a key's reducer, from 0 to reducers-1, if there are several.
-	// The default is Hadoop's HashPartitioner.
+	// It must not keep the key. The default is Hadoop's HashPartitioner.
 	Partition func(key K, reducers int) int
 	// TotalOrder gives each reducer a range of keys, so that the parts, joined in
 	// order, are sorted. The ranges come from running the mapper on a sample of
@@ -45,7 +45,8 @@ type MapReducePlan[K, V, KO, VO any] struct {
 	Compare func(a, b K) int
 	// Group reports whether two neighbours in sorted order go to the same call of
 	// the reducer. By default those that compare equal do. With several reducers,
-	// Partition or TotalOrder must keep such keys together.
+	// Partition or TotalOrder must keep such keys together. It must not keep its
+	// arguments.
 	Group func(a, b K) bool
 
 	// Output writes the reducer's records. The default is [TextOutput].

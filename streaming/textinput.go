@@ -20,6 +20,22 @@ func TextInput() InputFormat[int64, string] { return textInput{} }
 type textInput struct {
 	// anyEncoding lets UTF-16 through, as bytes.
 	anyEncoding bool
+	// lends passes lines that are valid only until the next.
+	lends bool
+}
+
+// borrowing returns a format that spares a mapper which keeps no record the
+// copying of them, if input is one that can.
+func borrowing[K, V any](input InputFormat[K, V]) InputFormat[K, V] {
+	switch f := any(input).(type) {
+	case textInput:
+		f.lends = true
+		return any(f).(InputFormat[K, V])
+	case keyValueInput:
+		f.lends = true
+		return any(f).(InputFormat[K, V])
+	}
+	return input
 }
 
 func (textInput) Splits(t *Task) ([]Split, error) {
@@ -48,7 +64,10 @@ func (f textInput) Read(t *Task, split Split, yield func(int64, string) bool) er
 		if reader.LineOffset == 0 && !f.anyEncoding && isUTF16(line) {
 			return errors.New("the file is UTF-16 text: save it as UTF-8")
 		}
-		if reader.Offset()-reader.LineOffset < maxLength && !yield(reader.LineOffset, asString(blocks.Keep(line))) {
+		if !f.lends {
+			line = blocks.Keep(line)
+		}
+		if reader.Offset()-reader.LineOffset < maxLength && !yield(reader.LineOffset, asString(line)) {
 			return nil
 		}
 	}
