@@ -149,10 +149,11 @@ func (l List) hasScope(isDefault bool) bool {
 // complete fills in what follows from an edit of the entries changed, and checks
 // the result.
 func complete(l, changed List) (List, error) {
-	for _, isDefault := range []bool{false, true} {
-		if !l.hasScope(isDefault) && isDefault {
-			continue
-		}
+	scopes := []bool{false, true}
+	if !slices.ContainsFunc(l, func(e Entry) bool { return e.Default && e.Kind != Mask }) {
+		l, scopes = l.Access(), scopes[:1] // a mask alone starts no default ACL
+	}
+	for _, isDefault := range scopes {
 		for _, kind := range []Kind{User, Group, Other} {
 			if _, ok := l.find(Entry{Default: isDefault, Kind: kind}); ok {
 				continue

@@ -13,9 +13,9 @@ import (
 const maxBlockSize = 1 << 40
 
 func (o *op) create(request *hdfspb.CreateRequest) (proto.Message, error) {
-	t, err := o.resolveForWrite("create file", request.GetPath())
+	t, err := o.resolveForCreate("create file", request.GetPath())
 	flags, holder, blockSize := hdfspb.CreateFlag(request.GetFlags()), request.GetClientName(), request.GetBlockSize()
-	switch err = cmp.Or(err, o.checkReplication(t.path, request.GetReplication())); {
+	switch err = cmp.Or(err, o.check(t.ancestor, t.path, acl.Write), o.checkReplication(t.path, request.GetReplication())); {
 	case err != nil:
 	case blockSize < max(1, o.minBlockSize):
 		err = ioException.Errorf("Specified block size is less than configured minimum value (dfs.namenode.fs-limits.min-block-size): %d < %d", blockSize, o.minBlockSize)
@@ -26,9 +26,7 @@ func (o *op) create(request *hdfspb.CreateRequest) (proto.Message, error) {
 	case t.node != nil && t.node.dir != nil:
 		err = alreadyExists.Errorf("%s already exists as a directory", t.path)
 	case t.node != nil && flags&hdfspb.CreateFlag_OVERWRITE != 0:
-		err = cmp.Or(o.check(t.node, t.path, acl.Write), o.check(t.ancestor, t.path, acl.Write))
-	default:
-		err = o.check(t.ancestor, t.path, acl.Write)
+		err = o.check(t.node, t.path, acl.Write)
 	}
 	if err != nil {
 		return nil, err

@@ -64,8 +64,6 @@ func (o *op) makeParents(t target, createParent bool, mode creationMode) (*inode
 		return nil, "", ioException.Errorf("Pathname too long.  Limit %d characters, %d levels.", maxPathLength, maxPathDepth)
 	case len(names) > 1 && !createParent:
 		return nil, "", fileNotFound.Errorf("Parent directory doesn't exist: %s", t.parentPath())
-	case dir.dir == nil:
-		return nil, "", parentNotDirectory.Errorf("Parent path is not a directory: %s", dir.path())
 	}
 	for _, name := range names {
 		if err := o.checkName(dir, name); err != nil {
@@ -87,7 +85,7 @@ func (o *op) makeParents(t target, createParent bool, mode creationMode) (*inode
 }
 
 func (o *op) mkdirs(request *hdfspb.MkdirsRequest) (proto.Message, error) {
-	t, err := o.resolveForWrite("create directory", request.GetPath())
+	t, err := o.resolveForCreate("create directory", request.GetPath())
 	switch {
 	case err != nil:
 		return nil, err
@@ -113,11 +111,11 @@ func (o *op) delete(request *hdfspb.DeleteRequest) (proto.Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.node != nil && t.node.usage().names() > 1 && !request.GetRecursive() {
-		return nil, notEmpty.Errorf("`%s is non empty': Directory is not empty", t.path)
-	}
 	if err := cmp.Or(o.checkUnlink(t), o.checkTree(t, acl.All, true)); err != nil {
 		return nil, err
+	}
+	if t.node != nil && t.node.usage().names() > 1 && !request.GetRecursive() {
+		return nil, notEmpty.Errorf("`%s is non empty': Directory is not empty", t.path)
 	}
 	if t.node == nil || t.node == o.root {
 		return answer(false)

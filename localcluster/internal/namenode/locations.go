@@ -1,6 +1,7 @@
 package namenode
 
 import (
+	"cmp"
 	"math"
 
 	"google.golang.org/protobuf/proto"
@@ -107,7 +108,9 @@ func (o *op) getBlockLocations(request *hdfspb.BlockLocationsRequest) (proto.Mes
 	}
 	t, err := o.permitted(acl.Read)(existingFile(o.resolve(request.GetPath())))
 	if err != nil {
-		return nil, err
+		// Here Hadoop looks for the file before it checks the way there.
+		_, missing := existingFile(o.newOp(o.Superuser, "").resolve(request.GetPath()))
+		return nil, cmp.Or(missing, err)
 	}
 	if precision := o.accessTimePrecision.Milliseconds(); precision > 0 && o.now-precision > t.node.atime && !t.inSnapshot {
 		o.accessed = t.node

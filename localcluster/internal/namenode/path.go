@@ -22,13 +22,14 @@ type target struct {
 	path string
 	// node is nil if nothing is there.
 	node *inode
-	// ancestor is the nearest inode above that exists, which may be a file. It is
-	// nil for the root.
+	// ancestor is the nearest directory above that exists. It is nil for the root.
 	ancestor *inode
 	// rest is the part of the path below ancestor.
 	rest       string
 	inSnapshot bool
 	raw        bool // whether the path came through /.reserved/raw
+	// belowFile is set, along with an error, if the path goes on past a file.
+	belowFile bool
 }
 
 // parent returns the inode directly above, or nil if that does not exist.
@@ -44,7 +45,7 @@ func (t *target) parentPath() string { return t.path[:max(1, strings.LastIndexBy
 // resolve follows a path, and checks that the user may pass each inode on the way.
 func (o *op) resolve(path string) (target, error) {
 	t := target{path: path}
-	if len(path) > 1 {
+	if len(path) > 2 {
 		t.path = strings.TrimSuffix(path, "/")
 	}
 	if strings.HasPrefix(path, "/"+reservedName+"/") {
@@ -57,6 +58,9 @@ func (o *op) resolve(path string) (target, error) {
 	}
 	t.node = o.root
 	for rest := t.path[1:]; rest != "" && t.node != nil; {
+		if t.node.dir == nil {
+			return target{path: t.path, belowFile: true}, accessDenied.Errorf("%s (is not a directory)", t.node.path())
+		}
 		if err := o.check(t.node, t.path, acl.Execute); err != nil {
 			return t, err
 		}
@@ -111,6 +115,24 @@ func (o *op) resolveForWrite(action, path string) (target, error) {
 		err = reserved(snapshotDirName)
 	case t.inSnapshot:
 		err = snapshotReadOnly.Errorf("Modification on a read-only snapshot is disallowed")
+	}
+	return t, err
+}
+
+// resolveForCreate is resolveForWrite for a path that may be given a new inode.
+func (o *op) resolveForCreate(action, path string) (target, error) {
+	t, err := o.resolveForWrite(action, path)
+	if t.belowFile {
+		err = parentNotDirectory.Errorf("%v", err)
+	}
+	return t, err
+}
+
+// resolveForStatus is resolve, but to the superuser a path below a file is just missing.
+func (o *op) resolveForStatus(path string) (target, error) {
+	t, err := o.resolve(path)
+	if t.belowFile && o.user.super {
+		err = nil
 	}
 	return t, err
 }

@@ -2,6 +2,7 @@ package namenode
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"google.golang.org/protobuf/proto"
@@ -17,9 +18,9 @@ func (o *op) rename(request *hdfspb.RenameRequest) (proto.Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	dst, err := o.resolveForWrite("rename", request.GetDst())
-	if err == nil && dst.node != nil && dst.node.dir != nil && src.node != nil {
-		dst, err = o.resolve(strings.TrimSuffix(dst.path, "/") + "/" + src.node.name)
+	dst, err := o.resolveForCreate("rename", request.GetDst())
+	if err == nil && dst.node != nil && dst.node.dir != nil {
+		dst, err = o.resolve(path.Join(dst.path, path.Base(src.path)))
 	}
 	if err = cmp.Or(err, o.checkRename(src, dst)); err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func (o *op) rename2(request *hdfspb.RenameRequest) (proto.Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	dst, err := o.resolveForWrite("rename", request.GetDst())
+	dst, err := o.resolveForCreate("rename", request.GetDst())
 	if err = cmp.Or(err, o.checkRename(src, dst)); err == nil && request.GetMoveToTrash() {
 		err = o.checkTree(src, acl.All, true) // the trash deletes it later, as the superuser
 	}
@@ -84,9 +85,6 @@ func (o *op) checkRename(src, dst target) error {
 // renameTo moves n to dst, whose parent exists, and removes what was there.
 func (o *op) renameTo(n *inode, dst target) error {
 	parent, added := dst.parent(), n.usage()
-	if parent.dir == nil {
-		return parentNotDirectory.Errorf("rename destination parent %s is a file.", dst.path)
-	}
 	if dst.node != nil {
 		added = added.minus(dst.node.usage())
 	} else if parent != n.parent {

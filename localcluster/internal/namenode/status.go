@@ -61,7 +61,7 @@ func (o *op) locatedStatus(n *inode, name string, located bool) *hdfspb.FileStat
 }
 
 func (o *op) getFileInfo(request *hdfspb.PathRequest) (proto.Message, error) {
-	t, err := o.resolve(request.GetPath())
+	t, err := o.resolveForStatus(request.GetPath())
 	if err != nil || t.node == nil {
 		return done(err)
 	}
@@ -69,7 +69,7 @@ func (o *op) getFileInfo(request *hdfspb.PathRequest) (proto.Message, error) {
 }
 
 func (o *op) getLocatedFileInfo(request *hdfspb.PathRequest) (proto.Message, error) {
-	t, err := o.permitted(acl.Read)(o.resolve(request.GetPath()))
+	t, err := o.permitted(acl.Read)(o.resolveForStatus(request.GetPath()))
 	if err != nil || t.node == nil {
 		return done(err)
 	}
@@ -87,7 +87,7 @@ func (o *op) list(path, after string, located bool) (*hdfspb.DirectoryListing, e
 	switch {
 	case err != nil:
 		return nil, err
-	case t.node == nil && t.rest == snapshotDirName && t.ancestor.dir != nil:
+	case t.node == nil && t.rest == snapshotDirName:
 		return nil, notSnapshottable(t.parentPath())
 	case t.node == nil:
 		return nil, nil

@@ -73,7 +73,7 @@ func (o *op) listXAttrs(request *hdfspb.PathRequest) (proto.Message, error) {
 // inode with its other attributes.
 func (o *op) xattrsWithout(action string, request *hdfspb.XAttrRequest) (*inode, []*hdfspb.XAttr, error) {
 	t, err := existing(o.resolveForWrite(action, request.GetPath()))
-	if err = cmp.Or(o.checkXAttrsEnabled(), err, o.checkNamespace(t, request.Xattr)); err != nil {
+	if err = cmp.Or(o.checkXAttrsEnabled(), o.checkNamespace(t, request.Xattr), err); err != nil {
 		return nil, nil, err
 	}
 	n := t.node
