@@ -13,13 +13,15 @@ import (
 // A splitRequest is what the runtime wants of an input format's Splits.
 type splitRequest struct {
 	inputs []string
-	// size returns the length to cut to, given that of all files and one's block size.
-	size func(total, blockSize int64) int64
+	size   splitSizer
 
 	// A built-in format sets these.
 	mapFiles    bool // a MapFile stands for its data
 	taskForEach bool // small splits are not to share tasks
 }
+
+// A splitSizer returns the length to cut a file to, given that of all files.
+type splitSizer func(total int64, file storage.Info) int64
 
 // splitSlop is how much longer than the others a file's last split may be.
 const splitSlop = 1.1
@@ -43,7 +45,7 @@ func (t *Task) FileSplits(canSplit func(uri string) bool) ([]Split, error) {
 	for _, file := range files {
 		rest := Split{Path: file.Path.URI(), Length: file.Size}
 		if canSplit != nil && canSplit(rest.Path) {
-			size := max(t.planning.size(total, file.BlockSize), 1)
+			size := max(t.planning.size(total, file), 1)
 			if len(splits)+int(file.Size/size) > maxSplits {
 				return nil, fmt.Errorf("splits of %d bytes would be more than %d: raise %s", size, maxSplits, maxSplitSetting)
 			}

@@ -9,7 +9,7 @@ import (
 
 // An inputFile is a split's file. What is read from it counts as progress.
 type inputFile struct {
-	file    File
+	File
 	size    int64
 	runtime *task.Context
 	split   Split
@@ -24,6 +24,9 @@ func openSplit(t *Task, split Split) (*inputFile, error) {
 	if err == nil && size < split.Start+split.Length {
 		err = errors.New("the file has become shorter since the job started")
 	}
+	if err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
 	if err != nil {
 		_ = file.Close()
 		return nil, err
@@ -31,8 +34,13 @@ func openSplit(t *Task, split Split) (*inputFile, error) {
 	return &inputFile{file, size, t.runtime, split}, nil
 }
 
+func (f *inputFile) Read(buffer []byte) (int, error) { return f.count(f.File.Read(buffer)) }
+
 func (f *inputFile) ReadAt(buffer []byte, offset int64) (int, error) {
-	n, err := f.file.ReadAt(buffer, offset)
+	return f.count(f.File.ReadAt(buffer, offset))
+}
+
+func (f *inputFile) count(n int, err error) (int, error) {
 	if stop := f.runtime.Advance(n); stop != nil {
 		return n, stop
 	}
@@ -41,5 +49,5 @@ func (f *inputFile) ReadAt(buffer []byte, offset int64) (int, error) {
 
 func (f *inputFile) close() {
 	f.runtime.Counters.Counter(task.FileInputGroup, task.BytesRead).Add(f.split.Length)
-	_ = f.file.Close()
+	_ = f.Close()
 }

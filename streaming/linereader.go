@@ -3,7 +3,6 @@ package streaming
 import (
 	"fmt"
 	"io"
-	"math"
 
 	"github.com/gohadoop/gohadoop/internal/codec"
 	"github.com/gohadoop/gohadoop/internal/lines"
@@ -50,14 +49,17 @@ func (r *lineReader) start(delimiter []byte) (*lines.Split, error) {
 	switch {
 	case r.compression == nil || size == 0:
 		from, err := lines.SyncPoint(r.file, start, delimiter)
+		if err == nil {
+			_, err = r.file.Seek(from, io.SeekStart)
+		}
 		if err != nil {
 			return nil, err
 		}
 		beyond := func(offset int64) bool { return offset >= end }
 		buffer := int(min(r.split.Length+512, readBufferSize))
-		return lines.NewSplit(io.NewSectionReader(r.file, from, math.MaxInt64-from), from, start, beyond, delimiter, buffer), nil
+		return lines.NewSplit(r.file, from, start, beyond, delimiter, buffer), nil
 	case start == 0 && end == size || !r.compression.Splittable():
-		decoder := r.compression.NewReader(io.NewSectionReader(r.file, 0, size), r.task.runtime.Cores)
+		decoder := r.compression.NewReader(r.file, r.task.runtime.Cores)
 		r.decoder = decoder
 		return lines.NewSplit(decoder, 0, 0, func(int64) bool { return false }, delimiter, readBufferSize), nil
 	}

@@ -2,7 +2,6 @@ package streaming
 
 import (
 	"fmt"
-	"io"
 	"iter"
 
 	"github.com/gohadoop/gohadoop/seqfile"
@@ -51,7 +50,7 @@ func (f sequenceInput[K, V]) Read(t *Task, split Split, yield func(K, V) bool) e
 	}
 	defer file.close()
 	options := seqfile.ReaderOptions{Goroutines: t.runtime.Cores, MaxSize: int(t.settings.Bytes("gohadoop.seqfile.max.size", 0))}
-	reader, err := seqfile.NewReader(io.NewSectionReader(file, 0, file.size), options)
+	reader, err := seqfile.NewReader(file, options)
 	t.SetPosition(split.fileName)
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func (wholeFileInput) Read(t *Task, split Split, yield func(string, []byte) bool
 	}
 	defer file.close()
 	content := make([]byte, file.size)
-	if _, err := io.ReadFull(io.NewSectionReader(file, 0, file.size), content); err != nil {
+	if _, err := io.ReadFull(file, content); err != nil {
 		return err
 	}
 	yield(split.Path, content)

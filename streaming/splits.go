@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gohadoop/gohadoop/internal/storage"
 	"github.com/gohadoop/gohadoop/internal/task"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 // listSplits asks each of a mapper's formats for splits of about the given size.
-func listSplits[K, V any](c *task.Context, mapper Mapper[K, V], inputs []string, size func(total, blockSize int64) int64) ([]task.Split, error) {
+func listSplits[K, V any](c *task.Context, mapper Mapper[K, V], inputs []string, size splitSizer) ([]task.Split, error) {
 	var all []task.Split
 	for i, input := range mapper.inputs {
 		t := newTask(c, false)
@@ -57,8 +58,18 @@ func balancedTasks[K, V any](c *task.Context, mapper Mapper[K, V], inputs []stri
 	if err != nil {
 		return nil, err
 	}
-	share := func(total, _ int64) int64 { return bound(max(total/int64(tasksPerCore*c.Cores)+1, minTaskSize)) }
-	splits, err := listSplits(c, mapper, inputs, share)
+	share := func(total int64) int64 { return bound(max(total/int64(tasksPerCore*c.Cores)+1, minTaskSize)) }
+	splits, err := listSplits(c, mapper, inputs, func(total int64, file storage.Info) int64 {
+		if file.Path.IsLocal() {
+			return share(total)
+		}
+		// A whole number of splits to a block, so that each needs one DataNode.
+		size := file.BlockSize
+		for size > share(total) && size%2 == 0 {
+			size /= 2
+		}
+		return bound(size)
+	})
 	var total int64
 	for _, split := range splits {
 		total += split.Length + fileCost
@@ -68,7 +79,7 @@ func balancedTasks[K, V any](c *task.Context, mapper Mapper[K, V], inputs []stri
 	for _, split := range splits {
 		cost := split.Length + fileCost
 		if split.Alone || room < cost/2 {
-			specs, room = append(specs, task.Spec{Kind: task.Map, Number: len(specs)}), share(total, 0)
+			specs, room = append(specs, task.Spec{Kind: task.Map, Number: len(specs)}), share(total)
 		}
 		last := &specs[len(specs)-1]
 		last.Splits, room = append(last.Splits, split), room-cost
@@ -86,7 +97,7 @@ func blockTasks[K, V any](c *task.Context, mapper Mapper[K, V], inputs []string)
 	if err != nil {
 		return nil, err
 	}
-	splits, err := listSplits(c, mapper, inputs, func(_, blockSize int64) int64 { return bound(blockSize) })
+	splits, err := listSplits(c, mapper, inputs, func(_ int64, file storage.Info) int64 { return bound(file.BlockSize) })
 	return taskForEach(splits), err
 }
 
@@ -98,7 +109,9 @@ func streamingTasks[K, V any](c *task.Context, mapper Mapper[K, V], inputs []str
 	if settings.Err() != nil {
 		return nil, settings.Err()
 	}
-	splits, err := listSplits(c, mapper, inputs, func(total, blockSize int64) int64 { return max(low, min(total/maps, blockSize)) })
+	splits, err := listSplits(c, mapper, inputs, func(total int64, file storage.Info) int64 {
+		return max(low, min(total/maps, file.BlockSize))
+	})
 	specs := taskForEach(splits)
 	largestFirst := slices.Clone(specs)
 	slices.SortStableFunc(largestFirst, func(a, b task.Spec) int { return cmp.Compare(b.Size(), a.Size()) })

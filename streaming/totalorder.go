@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"github.com/gohadoop/gohadoop/conf"
+	"github.com/gohadoop/gohadoop/internal/storage"
 	"github.com/gohadoop/gohadoop/internal/task"
 	"github.com/gohadoop/gohadoop/writable"
 )
@@ -27,7 +28,7 @@ const (
 
 func chooseCutPoints[K, V any](c *task.Context, mapper Mapper[K, V], inputs []string, types *recordTypes[K, V], reducers int) error {
 	windows := int64(min(max(minWindows, windowsPerReducer*reducers), maxWindows))
-	splits, err := listSplits(c, mapper, inputs, func(total, _ int64) int64 { return max(total/windows, minWindowSize) })
+	splits, err := listSplits(c, mapper, inputs, func(total int64, _ storage.Info) int64 { return max(total/windows, minWindowSize) })
 	if err != nil {
 		return err
 	}

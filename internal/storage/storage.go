@@ -79,9 +79,15 @@ func (p Path) Base() string { return path.Base(p.Name) }
 // URI returns p with its scheme, in a form that [Resolver.Resolve] takes back.
 func (p Path) URI() string { return p.FS.URI(p.Name) }
 
+// IsLocal reports whether p is on the machine's own file system.
+func (p Path) IsLocal() bool {
+	_, ok := p.FS.(local)
+	return ok
+}
+
 // String returns p for a message: a local path as it is, and any other as a URI.
 func (p Path) String() string {
-	if _, ok := p.FS.(local); ok {
+	if p.IsLocal() {
 		return p.Name
 	}
 	return p.URI()
