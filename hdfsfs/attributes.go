@@ -83,3 +83,10 @@ func (c *Client) Access(ctx context.Context, name string, rwx fs.FileMode) error
 		return c.call(ctx, "checkAccess", &hdfspb.CheckAccessRequest{Path: &abs, Permissions: new(uint32(rwx & 0o7))}, nil)
 	})
 }
+
+// EncryptionZone returns the root of the zone that a path is in, or "".
+func (c *Client) EncryptionZone(ctx context.Context, name string) (string, error) {
+	var response hdfspb.EncryptionZoneResponse
+	err := c.callOn(ctx, "stat", name, "getEZForPath", &response)
+	return response.Zone.GetPath(), err
+}

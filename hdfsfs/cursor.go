@@ -9,13 +9,22 @@ import (
 	"github.com/gohadoop/gohadoop/internal/datatransfer"
 )
 
-// maxSkip is how far ahead it is cheaper to read on than to ask anew.
-const maxSkip = 256 << 10
+const (
+	// maxSkip is how far ahead it is cheaper to read on than to ask anew.
+	maxSkip = 256 << 10
+	// After a seek a cursor asks for no more than it needs, and then for growth times
+	// what it has read since.
+	growth = 8
+	// wholeFile is the runStart of a cursor that has never sought.
+	wholeFile = -1
+)
 
 // cursor reads a file onwards from an offset, through blocks and failing replicas.
 type cursor struct {
 	file   *File
 	offset int64
+	// runStart is where the last seek went.
+	runStart int64
 	// data is verified, starts at offset, and belongs to stream.
 	data   []byte
 	stream *datatransfer.BlockReader
@@ -24,10 +33,14 @@ type cursor struct {
 	search    replicaSearch
 }
 
-// read is io.Reader's Read. If it has to ask a DataNode, it asks for the bytes up to end.
-func (c *cursor) read(p []byte, end int64) (int, error) {
+// read is io.Reader's Read.
+func (c *cursor) read(p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, context.Cause(c.file.ctx)
+	}
+	end := c.file.Size()
+	if c.runStart != wholeFile && c.offset < end {
+		end = min(end, c.offset+max(int64(len(p)), growth*(c.offset-c.runStart)))
 	}
 	if err := c.fill(end); err != nil {
 		return 0, err
@@ -37,7 +50,8 @@ func (c *cursor) read(p []byte, end int64) (int, error) {
 	return n, nil
 }
 
-// fill makes sure that there is data, or returns io.EOF.
+// fill makes sure that there is data, or returns io.EOF. If it has to ask a DataNode,
+// it asks for the bytes up to end.
 func (c *cursor) fill(end int64) (err error) {
 	ctx := c.file.ctx
 	for ctx.Err() == nil {
@@ -98,6 +112,13 @@ func (c *cursor) advance(n int) {
 	c.data, c.offset = c.data[n:], c.offset+int64(n)
 	if len(c.data) == 0 && c.stream.Remaining() == 0 {
 		c.drop()
+	}
+}
+
+func (c *cursor) seek(offset int64) {
+	if !c.skipTo(offset) {
+		c.drop()
+		*c = cursor{file: c.file, offset: offset, runStart: offset}
 	}
 }
 

@@ -20,6 +20,8 @@ import (
 var (
 	// ErrChecksum means that no good replica was found, and at least one was damaged.
 	ErrChecksum = datatransfer.ErrChecksum
+	// ErrUnavailable means that no active NameNode answered in time.
+	ErrUnavailable = ipc.ErrUnavailable
 	// ErrSafeMode means that the NameNode takes no changes for now.
 	ErrSafeMode = errors.New("the NameNode is in safe mode")
 	// ErrQuota means that a folder's limit on names or space has been reached.
@@ -99,6 +101,10 @@ func (e *RemoteError) kind() error {
 		return fs.ErrNotExist
 	case "FileAlreadyExistsException":
 		return fs.ErrExist
+	case "IOException":
+		if e.method == "rename2" && (strings.HasSuffix(e.Error(), "must both be directories") || strings.HasPrefix(e.Error(), "rename destination directory is not empty")) {
+			return fs.ErrExist
+		}
 	case "AccessControlException", "SnapshotAccessControlException", "AuthorizationException":
 		return fs.ErrPermission
 	case "ParentNotDirectoryException", "PathIsNotDirectoryException":

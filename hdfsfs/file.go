@@ -26,8 +26,9 @@ type File struct {
 
 	mu     sync.Mutex
 	cursor cursor
-	// runStart is where reading began after the last seek, or -1 before any.
-	runStart int64
+	// follower serves calls of ReadAt that continue one another, as an io.SectionReader's do.
+	followerMu sync.Mutex
+	follower   cursor
 }
 
 // Open opens a file for reading. When ctx ends, so do all reads of the file.
@@ -63,9 +64,9 @@ func (c *Client) open(ctx context.Context, name, abs string, listed *FileInfo) (
 	if err != nil {
 		return nil, err
 	}
-	f := &File{client: c, name: name, blocks: blocks, runStart: -1}
+	f := &File{client: c, name: name, blocks: blocks}
 	f.ctx, f.cancel = context.WithCancelCause(ctx)
-	f.cursor.file = f
+	f.cursor, f.follower = cursor{file: f, runStart: wholeFile}, cursor{file: f}
 	return f, nil
 }
 
@@ -92,27 +93,27 @@ func (f *File) SkipChecksums() { f.skipChecksums = true }
 func (f *File) Read(p []byte) (int, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	// After a seek, ask for little at first, and for more the longer the run lasts.
-	const growth = 8
-	end := f.Size()
-	if at := f.cursor.offset; f.runStart >= 0 && at < end {
-		end = min(end, at+max(int64(len(p)), growth*(at-f.runStart)))
-	}
-	n, err := f.cursor.read(p, end)
+	n, err := f.cursor.read(p)
 	return n, f.wrap("read", err)
 }
 
-// ReadAt implements io.ReaderAt. It fetches only the range that is asked for.
+// ReadAt implements io.ReaderAt. It fetches only the range that is asked for,
+// unless the call continues the one before.
 func (f *File) ReadAt(p []byte, offset int64) (n int, err error) {
 	if offset < 0 {
 		return 0, f.wrap("read", fmt.Errorf("%w: the offset %d is negative", fs.ErrInvalid, offset))
 	}
-	c := cursor{file: f, offset: offset}
-	defer c.drop()
-	end := offset + min(int64(len(p)), f.Size()-offset)
+	c := &f.follower
+	if f.followerMu.TryLock() {
+		defer f.followerMu.Unlock()
+		c.seek(offset)
+	} else {
+		c = &cursor{file: f, offset: offset, runStart: offset}
+		defer c.drop()
+	}
 	for n < len(p) && err == nil {
 		var m int
-		m, err = c.read(p[n:], end)
+		m, err = c.read(p[n:])
 		n += m
 	}
 	return n, f.wrap("read", err)
@@ -155,10 +156,7 @@ func (f *File) Seek(offset int64, whence int) (int64, error) {
 	if offset < 0 {
 		return 0, f.wrap("seek", fmt.Errorf("%w: the offset %d is negative", fs.ErrInvalid, offset))
 	}
-	if !f.cursor.skipTo(offset) {
-		f.cursor.drop()
-		f.cursor, f.runStart = cursor{file: f, offset: offset}, offset
-	}
+	f.cursor.seek(offset)
 	return offset, nil
 }
 
@@ -168,7 +166,10 @@ func (f *File) Close() error {
 	f.cancel(fs.ErrClosed)
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.followerMu.Lock()
+	defer f.followerMu.Unlock()
 	f.cursor.drop()
+	f.follower.drop()
 	if closed {
 		return f.wrap("close", fs.ErrClosed)
 	}

@@ -30,6 +30,7 @@ func runChain(ctx context.Context, chain Job, options Options) (total Counters, 
 	if err != nil {
 		return nil, err
 	}
+	defer runtimeJob.Paths.Close()
 	committer, err := newCommitter(ctx, runtimeJob, options.Output)
 	if err != nil {
 		return nil, err

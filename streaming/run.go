@@ -47,7 +47,12 @@ func Run(ctx context.Context, job Job, options Options) (Counters, error) {
 	if len(job.stages) > 0 {
 		return runChain(ctx, job, options)
 	}
-	submission, err := submit(ctx, job, options)
+	runtimeJob, err := newRuntimeJob(job, options)
+	if err != nil {
+		return nil, err
+	}
+	defer runtimeJob.Paths.Close()
+	submission, err := submit(ctx, job, runtimeJob, options)
 	if err != nil {
 		return nil, err
 	}
@@ -56,11 +61,8 @@ func Run(ctx context.Context, job Job, options Options) (Counters, error) {
 }
 
 // submit checks all that can be checked before any work, and plans the tasks.
-func submit(ctx context.Context, job Job, options Options) (s local.Submission, err error) {
-	s.Progress = options.Progress
-	if s.Job, err = newRuntimeJob(job, options); err != nil {
-		return s, err
-	}
+func submit(ctx context.Context, job Job, runtimeJob *task.Job, options Options) (s local.Submission, err error) {
+	s.Job, s.Progress = runtimeJob, options.Progress
 	settings := s.Job.Settings
 	if err := refuseUnsupported(settings); err != nil {
 		return s, err

@@ -21,6 +21,7 @@ func localize(ctx context.Context, job Job, options *Options) (remove func(), er
 	if err != nil {
 		return nil, err
 	}
+	defer runtimeJob.Paths.Close()
 	options.Settings = runtimeJob.Settings
 	return sidefiles.Localize(ctx, runtimeJob.Settings, runtimeJob.Paths)
 }

@@ -20,6 +20,16 @@ import (
 type seqSettings struct {
 	Define  map[string]string `short:"D" mapsep:"none" placeholder:"KEY=VALUE" help:"A Hadoop setting, such as fs.defaultFS or zlib.compress.level."`
 	MaxSize byteSize          `default:"1g" placeholder:"SIZE" help:"Refuse a record or block that is larger than this (${default})."`
+
+	paths *storage.Resolver
+}
+
+// AfterRun is called by kong when the command has ended.
+func (s *seqSettings) AfterRun() error {
+	if s.paths != nil {
+		s.paths.Close()
+	}
+	return nil
 }
 
 // ProvideTool is called by kong for each Run method that takes a Tool.
@@ -31,10 +41,10 @@ func (s *seqSettings) ProvideTool() (*seqtool.Tool, error) {
 	for key, value := range s.Define {
 		settings.Set(key, value)
 	}
-	paths, err := storage.NewResolver(settings)
+	s.paths, err = storage.NewResolver(settings)
 	r := settings.Reader()
 	tool := &seqtool.Tool{
-		Paths: paths, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
+		Paths: s.paths, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr,
 		MaxSize: int(s.MaxSize), Tuning: seqconf.WriterOptions(r),
 	}
 	return tool, cmp.Or(err, r.Err())

@@ -23,6 +23,9 @@ const RetriableException Exception = "org.apache.hadoop.ipc.RetriableException"
 // ErrClientClosed is the error of calls that are made after Close, or ended by it.
 var ErrClientClosed = errors.New("the client is closed")
 
+// ErrUnavailable is matched by the error of a call that no active server answered.
+var ErrUnavailable = errors.New("no server is available")
+
 // DialFunc opens a connection.
 type DialFunc func(ctx context.Context, network, addr string) (net.Conn, error)
 
@@ -161,4 +164,6 @@ func (e unavailableError) Error() string {
 
 // Is looks at each cause. There is no Unwrap, since a standby's exception is
 // not the answer to the call.
-func (e unavailableError) Is(target error) bool { return errors.Is(errors.Join(e...), target) }
+func (e unavailableError) Is(target error) bool {
+	return target == ErrUnavailable || errors.Is(errors.Join(e...), target)
+}

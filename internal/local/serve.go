@@ -41,6 +41,7 @@ func serve(ctx context.Context, build Builder, stem string, req *request, resp *
 	if err != nil {
 		return err
 	}
+	defer job.Paths.Close()
 	store := shuffle.NewStore(0, filepath.Dir(stem))
 	defer store.Close()
 	worker, err := store.NewWorker(req.Arena)

@@ -7,9 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/gohadoop/gohadoop/conf"
+	"github.com/gohadoop/gohadoop/hdfsfs"
 )
 
 // A Resolver finds the file system that a location is on. A location is a URI
@@ -18,14 +20,20 @@ import (
 type Resolver struct {
 	defaultFS string
 	local     local
+	settings  *conf.Configuration
+
+	mu      sync.Mutex
+	clients map[string]*hdfsfs.Client // by authority
 }
 
-// NewResolver returns a resolver for the given settings.
+// NewResolver returns a resolver for the given settings. The caller must Close it.
 func NewResolver(settings *conf.Configuration) (*Resolver, error) {
 	r := settings.Reader()
 	return &Resolver{
 		defaultFS: r.Trimmed("fs.defaultFS", "file:///"),
 		local:     local{blockSize: max(r.Bytes("fs.local.block.size", 32<<20), 1)},
+		settings:  settings.Clone(),
+		clients:   map[string]*hdfsfs.Client{},
 	}, r.Err()
 }
 
@@ -43,6 +51,9 @@ func (r *Resolver) split(location string) (base Path, rest string, err error) {
 	scheme, authority, name := splitURI(location)
 	if scheme == "" {
 		scheme, authority, _ = splitURI(r.defaultFS)
+	}
+	if scheme == "hdfs" {
+		return r.splitHDFS(authority, name)
 	}
 	if scheme != "file" {
 		return Path{}, "", fmt.Errorf("%s: the file system %s://%s is not supported; a local path starts with file:/", location, scheme, authority)

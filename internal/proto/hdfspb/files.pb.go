@@ -1287,6 +1287,95 @@ func (x *SetQuotaRequest) GetStorageType() StorageType {
 	return StorageType_DISK
 }
 
+// EncryptionZoneResponse has no zone if the path is in none.
+type EncryptionZoneResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Zone          *EncryptionZone        `protobuf:"bytes,1,opt,name=zone" json:"zone,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EncryptionZoneResponse) Reset() {
+	*x = EncryptionZoneResponse{}
+	mi := &file_gohadoop_hdfspb_files_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EncryptionZoneResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EncryptionZoneResponse) ProtoMessage() {}
+
+func (x *EncryptionZoneResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_gohadoop_hdfspb_files_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EncryptionZoneResponse.ProtoReflect.Descriptor instead.
+func (*EncryptionZoneResponse) Descriptor() ([]byte, []int) {
+	return file_gohadoop_hdfspb_files_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *EncryptionZoneResponse) GetZone() *EncryptionZone {
+	if x != nil {
+		return x.Zone
+	}
+	return nil
+}
+
+type EncryptionZone struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Path          *string                `protobuf:"bytes,2,req,name=path" json:"path,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EncryptionZone) Reset() {
+	*x = EncryptionZone{}
+	mi := &file_gohadoop_hdfspb_files_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EncryptionZone) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EncryptionZone) ProtoMessage() {}
+
+func (x *EncryptionZone) ProtoReflect() protoreflect.Message {
+	mi := &file_gohadoop_hdfspb_files_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EncryptionZone.ProtoReflect.Descriptor instead.
+func (*EncryptionZone) Descriptor() ([]byte, []int) {
+	return file_gohadoop_hdfspb_files_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *EncryptionZone) GetPath() string {
+	if x != nil && x.Path != nil {
+		return *x.Path
+	}
+	return ""
+}
+
 var File_gohadoop_hdfspb_files_proto protoreflect.FileDescriptor
 
 const file_gohadoop_hdfspb_files_proto_rawDesc = "" +
@@ -1367,7 +1456,11 @@ const file_gohadoop_hdfspb_files_proto_rawDesc = "" +
 	"name_quota\x18\x02 \x02(\x03R\tnameQuota\x12\x1f\n" +
 	"\vspace_quota\x18\x03 \x02(\x03R\n" +
 	"spaceQuota\x12=\n" +
-	"\fstorage_type\x18\x04 \x01(\x0e2\x1a.gohadoop.hdfs.StorageTypeR\vstorageType*0\n" +
+	"\fstorage_type\x18\x04 \x01(\x0e2\x1a.gohadoop.hdfs.StorageTypeR\vstorageType\"K\n" +
+	"\x16EncryptionZoneResponse\x121\n" +
+	"\x04zone\x18\x01 \x01(\v2\x1d.gohadoop.hdfs.EncryptionZoneR\x04zone\"$\n" +
+	"\x0eEncryptionZone\x12\x12\n" +
+	"\x04path\x18\x02 \x02(\tR\x04path*0\n" +
 	"\tXAttrFlag\x12\x10\n" +
 	"\fXATTR_CREATE\x10\x01\x12\x11\n" +
 	"\rXATTR_REPLACE\x10\x02B9Z7github.com/gohadoop/gohadoop/internal/proto/hdfspb"
@@ -1385,7 +1478,7 @@ func file_gohadoop_hdfspb_files_proto_rawDescGZIP() []byte {
 }
 
 var file_gohadoop_hdfspb_files_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gohadoop_hdfspb_files_proto_msgTypes = make([]protoimpl.MessageInfo, 23)
+var file_gohadoop_hdfspb_files_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_gohadoop_hdfspb_files_proto_goTypes = []any{
 	(XAttrFlag)(0),                 // 0: gohadoop.hdfs.XAttrFlag
 	(*PathRequest)(nil),            // 1: gohadoop.hdfs.PathRequest
@@ -1411,35 +1504,38 @@ var file_gohadoop_hdfspb_files_proto_goTypes = []any{
 	(*ContentSummaryResponse)(nil), // 21: gohadoop.hdfs.ContentSummaryResponse
 	(*QuotaUsageResponse)(nil),     // 22: gohadoop.hdfs.QuotaUsageResponse
 	(*SetQuotaRequest)(nil),        // 23: gohadoop.hdfs.SetQuotaRequest
-	(*FileStatus)(nil),             // 24: gohadoop.hdfs.FileStatus
-	(*DirectoryListing)(nil),       // 25: gohadoop.hdfs.DirectoryListing
-	(*Permission)(nil),             // 26: gohadoop.hdfs.Permission
-	(*AclEntry)(nil),               // 27: gohadoop.hdfs.AclEntry
-	(*AclStatus)(nil),              // 28: gohadoop.hdfs.AclStatus
-	(*XAttr)(nil),                  // 29: gohadoop.hdfs.XAttr
-	(*ContentSummary)(nil),         // 30: gohadoop.hdfs.ContentSummary
-	(*QuotaUsage)(nil),             // 31: gohadoop.hdfs.QuotaUsage
-	(StorageType)(0),               // 32: gohadoop.hdfs.StorageType
+	(*EncryptionZoneResponse)(nil), // 24: gohadoop.hdfs.EncryptionZoneResponse
+	(*EncryptionZone)(nil),         // 25: gohadoop.hdfs.EncryptionZone
+	(*FileStatus)(nil),             // 26: gohadoop.hdfs.FileStatus
+	(*DirectoryListing)(nil),       // 27: gohadoop.hdfs.DirectoryListing
+	(*Permission)(nil),             // 28: gohadoop.hdfs.Permission
+	(*AclEntry)(nil),               // 29: gohadoop.hdfs.AclEntry
+	(*AclStatus)(nil),              // 30: gohadoop.hdfs.AclStatus
+	(*XAttr)(nil),                  // 31: gohadoop.hdfs.XAttr
+	(*ContentSummary)(nil),         // 32: gohadoop.hdfs.ContentSummary
+	(*QuotaUsage)(nil),             // 33: gohadoop.hdfs.QuotaUsage
+	(StorageType)(0),               // 34: gohadoop.hdfs.StorageType
 }
 var file_gohadoop_hdfspb_files_proto_depIdxs = []int32{
-	24, // 0: gohadoop.hdfs.FileStatusResponse.status:type_name -> gohadoop.hdfs.FileStatus
-	25, // 1: gohadoop.hdfs.ListingResponse.listing:type_name -> gohadoop.hdfs.DirectoryListing
-	26, // 2: gohadoop.hdfs.MkdirsRequest.masked:type_name -> gohadoop.hdfs.Permission
-	26, // 3: gohadoop.hdfs.MkdirsRequest.unmasked:type_name -> gohadoop.hdfs.Permission
-	26, // 4: gohadoop.hdfs.SetPermissionRequest.permission:type_name -> gohadoop.hdfs.Permission
-	27, // 5: gohadoop.hdfs.AclRequest.entries:type_name -> gohadoop.hdfs.AclEntry
-	28, // 6: gohadoop.hdfs.AclStatusResponse.status:type_name -> gohadoop.hdfs.AclStatus
-	29, // 7: gohadoop.hdfs.XAttrRequest.xattr:type_name -> gohadoop.hdfs.XAttr
-	29, // 8: gohadoop.hdfs.GetXAttrsRequest.xattrs:type_name -> gohadoop.hdfs.XAttr
-	29, // 9: gohadoop.hdfs.XAttrsResponse.xattrs:type_name -> gohadoop.hdfs.XAttr
-	30, // 10: gohadoop.hdfs.ContentSummaryResponse.summary:type_name -> gohadoop.hdfs.ContentSummary
-	31, // 11: gohadoop.hdfs.QuotaUsageResponse.usage:type_name -> gohadoop.hdfs.QuotaUsage
-	32, // 12: gohadoop.hdfs.SetQuotaRequest.storage_type:type_name -> gohadoop.hdfs.StorageType
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	26, // 0: gohadoop.hdfs.FileStatusResponse.status:type_name -> gohadoop.hdfs.FileStatus
+	27, // 1: gohadoop.hdfs.ListingResponse.listing:type_name -> gohadoop.hdfs.DirectoryListing
+	28, // 2: gohadoop.hdfs.MkdirsRequest.masked:type_name -> gohadoop.hdfs.Permission
+	28, // 3: gohadoop.hdfs.MkdirsRequest.unmasked:type_name -> gohadoop.hdfs.Permission
+	28, // 4: gohadoop.hdfs.SetPermissionRequest.permission:type_name -> gohadoop.hdfs.Permission
+	29, // 5: gohadoop.hdfs.AclRequest.entries:type_name -> gohadoop.hdfs.AclEntry
+	30, // 6: gohadoop.hdfs.AclStatusResponse.status:type_name -> gohadoop.hdfs.AclStatus
+	31, // 7: gohadoop.hdfs.XAttrRequest.xattr:type_name -> gohadoop.hdfs.XAttr
+	31, // 8: gohadoop.hdfs.GetXAttrsRequest.xattrs:type_name -> gohadoop.hdfs.XAttr
+	31, // 9: gohadoop.hdfs.XAttrsResponse.xattrs:type_name -> gohadoop.hdfs.XAttr
+	32, // 10: gohadoop.hdfs.ContentSummaryResponse.summary:type_name -> gohadoop.hdfs.ContentSummary
+	33, // 11: gohadoop.hdfs.QuotaUsageResponse.usage:type_name -> gohadoop.hdfs.QuotaUsage
+	34, // 12: gohadoop.hdfs.SetQuotaRequest.storage_type:type_name -> gohadoop.hdfs.StorageType
+	25, // 13: gohadoop.hdfs.EncryptionZoneResponse.zone:type_name -> gohadoop.hdfs.EncryptionZone
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_gohadoop_hdfspb_files_proto_init() }
@@ -1454,7 +1550,7 @@ func file_gohadoop_hdfspb_files_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gohadoop_hdfspb_files_proto_rawDesc), len(file_gohadoop_hdfspb_files_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   23,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
