@@ -123,6 +123,9 @@ func (m Mapper[K, V]) check() error {
 
 // locate says where in the input an error arose.
 func (t *Task) locate(err error) error {
+	if errors.As(err, new(locatedError)) {
+		return err
+	}
 	if t.position != nil {
 		return fmt.Errorf("%s: %w", t.position(), err)
 	}
