@@ -34,6 +34,12 @@ func init() { gob.Register(time.Time{}) }
 
 func decodeRange(data []byte) (keys keyRange, err error) {
 	err = gob.NewDecoder(bytes.NewReader(data)).Decode(&keys)
+	for i, b := range keys.Bounds {
+		// Gob makes an empty slice nil, which a driver would send as NULL.
+		if key, ok := b.Key.([]byte); ok && key == nil {
+			keys.Bounds[i].Key = []byte{}
+		}
+	}
 	return keys, err
 }
 
