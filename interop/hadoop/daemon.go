@@ -63,6 +63,9 @@ func (d *Daemon) Kill() {
 	d.process = nil
 }
 
+// PID returns the id of the running daemon's process.
+func (d *Daemon) PID() int { return d.process.Pid }
+
 // Signal sends a signal to the daemon: SIGSTOP hangs it, and SIGCONT wakes it.
 func (d *Daemon) Signal(sig os.Signal) error {
 	if d.process == nil {
