@@ -209,7 +209,8 @@ func describe(header *commonpb.ReplyHeader, err error) {
 		header.Status = commonpb.ReplyStatus_FATAL.Enum()
 	}
 	header.ExceptionClass = new(string(remote.Class))
-	header.ErrorMessage = new(err.Error())
+	// In Hadoop a stack trace follows, and so clients print just the first line.
+	header.ErrorMessage = new(err.Error() + "\n")
 	header.ErrorCode = max(remote.Code, commonpb.ErrorCode_ERROR_APPLICATION).Enum()
 }
 

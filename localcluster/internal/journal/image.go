@@ -64,7 +64,7 @@ func (j *Journal) Checkpoint(records iter.Seq[[]byte]) error {
 	if j.err = err; err == nil {
 		os.Remove(j.path(j.generation))
 	}
-	j.file, j.generation, j.allocated, j.start, j.imageSize = file, next, 0, j.appended, size
+	j.file, j.generation, j.size, j.allocated, j.imageSize = file, next, 0, 0, size
 	return err
 }
 

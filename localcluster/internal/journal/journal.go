@@ -6,6 +6,7 @@
 package journal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -27,29 +28,25 @@ const (
 type Journal struct {
 	dir string
 
-	mu       sync.Mutex
-	written  sync.Cond
-	pending  []byte // records that are not in the file yet
-	appended int64  // bytes of records ever appended
-	synced   int64  // how many of those are on disk
-	start    int64  // the value of appended where the current file starts
-	writing  bool
-	err      error // latched, since nothing after a lost record may be kept
-
-	imageSize int64
-
-	// These belong to whoever set writing.
+	mu         sync.Mutex
 	file       *os.File
 	generation uint64
-	allocated  int64
-	spare      []byte
+	size       int64 // of the records in file
+	allocated  int64 // of file, with the zeros
+	imageSize  int64
+	scratch    []byte
+
+	appended, synced uint64 // records
+	syncing          bool
+	syncDone         sync.Cond
+	err              error // latched, since nothing after a lost record may be kept
 }
 
 // Open passes every record of the image and the journal to load, which must not
 // keep it. The folder must have been through [Format].
 func Open(dir string, load func(record []byte) error) (*Journal, error) {
 	j := &Journal{dir: dir}
-	j.written.L = &j.mu
+	j.syncDone.L = &j.mu
 	if err := j.readImage(load); err != nil {
 		return nil, err
 	}
@@ -86,49 +83,49 @@ func (j *Journal) replay(load func([]byte) error) error {
 	if err := records.checkTail(); err != nil {
 		return err
 	}
-	j.appended, j.synced, j.allocated = records.offset, records.offset, records.offset
+	j.size, j.allocated = records.offset, records.offset
 	return j.file.Truncate(records.offset)
 }
 
-// Append queues a record, which is safe once a later Sync has returned.
+// Append writes a record, which then survives the death of the process. It
+// survives a loss of power once a later Sync has returned. Err and Sync report a
+// failure.
 func (j *Journal) Append(record []byte) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.pending = appendRecord(j.pending, record)
-	j.appended += int64(headerSize + len(record))
+	if j.err != nil {
+		return
+	}
+	j.scratch = appendRecord(j.scratch[:0], record)
+	end := j.size + int64(len(j.scratch))
+	if end > j.allocated {
+		j.scratch = append(j.scratch, make([]byte, growth)...)
+		j.allocated = end + growth
+	}
+	_, j.err = j.file.WriteAt(j.scratch, j.size)
+	j.size = end
+	j.appended++
 }
 
 // Sync waits until all records appended so far are on disk. Callers that arrive
-// during a write share the next one.
+// during one sync share the next.
 func (j *Journal) Sync() error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for goal := j.appended; j.synced < goal && j.err == nil; {
-		if j.writing {
-			j.written.Wait()
+		if j.syncing {
+			j.syncDone.Wait()
 			continue
 		}
-		batch, offset := j.pending, j.synced-j.start
-		j.pending, j.writing = j.spare[:0], true
+		file, appended := j.file, j.appended
+		j.syncing = true
 		j.mu.Unlock()
-		err := j.write(batch, offset)
+		err := disk.SyncData(file)
 		j.mu.Lock()
-		j.spare, j.writing, j.err = batch, false, err
-		j.synced += int64(len(batch))
-		j.written.Broadcast()
+		j.syncing, j.synced, j.err = false, appended, cmp.Or(j.err, err)
+		j.syncDone.Broadcast()
 	}
 	return j.err
-}
-
-func (j *Journal) write(batch []byte, offset int64) error {
-	if end := offset + int64(len(batch)); end > j.allocated {
-		batch = append(batch, make([]byte, growth)...)
-		j.allocated = end + growth
-	}
-	if _, err := j.file.WriteAt(batch, offset); err != nil {
-		return err
-	}
-	return disk.SyncData(j.file)
 }
 
 // Err returns the error that stopped the journal, if one has.
@@ -142,7 +139,7 @@ func (j *Journal) Err() error {
 func (j *Journal) CheckpointDue() bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return j.err == nil && j.appended-j.start > max(minCheckpointSize, j.imageSize)
+	return j.err == nil && j.size > max(minCheckpointSize, j.imageSize)
 }
 
 // Close syncs the journal and closes its file.

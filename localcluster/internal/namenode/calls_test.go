@@ -49,6 +49,28 @@ func TestLimitsAndInvalidPaths(t *testing.T) {
 	refused(f, tooManyChildren, (*op).create, createRequest+`path: "/second"`)
 }
 
+func TestStickyBitGuardsAgainstRecursiveDelete(t *testing.T) {
+	f := newFixture(t, "")
+	check(t, f.client.MkdirAll("/open/tmp", 0o777), f.client.Chmod("/open", 0o777), f.put("/open/tmp/theirs", 1))
+	call(f, (*op).setPermission, `path: "/open/tmp" permission {mode: 01777}`)
+	f.as = "guest"
+	refused(f, accessDenied, (*op).delete, `path: "/open/tmp" recursive: true`)
+	refused(f, accessDenied, (*op).rename2, `src: "/open/tmp" dst: "/open/trash" move_to_trash: true`)
+	check(t, f.client.Chown("/open/tmp/theirs", "guest", ""))
+	call(f, (*op).delete, `path: "/open/tmp" recursive: true`)
+}
+
+func TestSnapshotHasThePermissionsOfItsTime(t *testing.T) {
+	f := newFixture(t, "")
+	check(t, f.client.Mkdir("/d", 0o755), f.client.AllowSnapshots("/d"))
+	call(f, (*op).createSnapshot, `root: "/d" name: "open"`)
+	check(t, f.client.Chmod("/d", 0o700))
+	call(f, (*op).createSnapshot, `root: "/d" name: "shut"`)
+	f.as = "guest"
+	call(f, (*op).getListing, `path: "/d/.snapshot/open" start_after: "" need_location: false`)
+	refused(f, accessDenied, (*op).getListing, `path: "/d/.snapshot/shut" start_after: "" need_location: false`)
+}
+
 func TestSafeModeRefusesChanges(t *testing.T) {
 	f := newFixture(t, "")
 	check(t, f.put("/f", 1))

@@ -56,7 +56,7 @@ func ReadSettings(c *conf.Configuration) (Settings, error) {
 		permissions:  r.Bool("dfs.permissions.enabled", true),
 		acls:         r.Bool("dfs.namenode.acls.enabled", true),
 		xattrs:       r.Bool("dfs.namenode.xattrs.enabled", true),
-		posixInherit: r.Bool("dfs.namenode.posix.acl.inheritance.enabled", true),
+		posixInherit: r.Bool("dfs.namenode.posix.acl.inheritance.enabled", false), // as in Hadoop 2
 
 		replicationChosen: r.Has("dfs.replication"),
 		minReplication:    count("dfs.namenode.replication.min", 1, 1, 1<<15-1),

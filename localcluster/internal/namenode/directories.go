@@ -111,7 +111,7 @@ func (o *op) delete(request *hdfspb.DeleteRequest) (proto.Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(o.checkUnlink(t), o.checkTree(t, acl.All, true)); err != nil {
+	if err := cmp.Or(o.checkUnlink(t), o.checkEmptying(t)); err != nil {
 		return nil, err
 	}
 	if t.node != nil && t.node.usage().names() > 1 && !request.GetRecursive() {

@@ -100,7 +100,7 @@ func Open(config Config) (*Namesystem, error) {
 	if ns.root == nil {
 		root := &inode{id: rootID, dir: newDirectory()}
 		root.attributes = attributes{owner: unique.Make(config.Superuser), group: unique.Make(config.supergroup), mode: 0o755}
-		root.dir.nameQuota = keepQuota
+		root.dir.nameQuota = rootQuota
 		ns.add(nil, root)
 		ns.commit(nil)
 	}
@@ -154,7 +154,7 @@ func (ns *Namesystem) maintain(ctx context.Context) {
 			ns.deleteDoomed()
 			ns.mendBlocks(ctx)
 		case now := <-tick.C:
-			_ = ns.asSuperuser((*op).expireLeases) // it is tried again at the next tick
+			_ = ns.asSuperuser((*op).expireLeases) // it also syncs the journal, and is tried again at the next tick
 			if ns.trashInterval > 0 && now.Sub(lastEmptied) >= ns.trashCheckpoint {
 				lastEmptied = now
 				_ = ns.asSuperuser((*op).emptyTrash)

@@ -1,6 +1,7 @@
 package namenode
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -27,33 +28,34 @@ func (ns *Namesystem) newOp(userName, machine string) *op {
 	return &op{Namesystem: ns, user: ns.user(userName), machine: machine, now: time.Now().UnixMilli()}
 }
 
-// category says how a call is run.
-type category int
+// manner says how a call is run.
+type manner uint8
 
 const (
 	// reads share the lock.
-	reads category = iota
-	// writes hold the lock alone, and are answered once they are on disk.
-	writes
-	// writesOnce is for a call that must not run again when a client retries it.
-	writesOnce
-	// unsynced is for a write that nothing depends on until a later one is synced.
+	reads manner = 0
+	// writes hold it alone, and are answered once the journal has them on disk.
+	writes manner = 1 << iota
+	// once is for a write that must not run again when a client retries it.
+	once
+	// unsynced is for a step in writing a file. It is answered once it would
+	// survive a crash of the process; hsync or close then wait for the disk.
 	unsynced
-	// manages is like writes, but a standby answers too.
-	manages
+	// evenStandby is for a write that a standby answers too.
+	evenStandby
 )
 
 // method is a call, before it is bound to one of the NameNodes.
 type method func(nn *NameNode) ipc.Handler
 
-func define[M any, Request ipc.Message[M]](kind category, run func(*op, Request) (proto.Message, error)) method {
+func define[M any, Request ipc.Message[M]](how manner, run func(*op, Request) (proto.Message, error)) method {
 	return func(nn *NameNode) ipc.Handler {
 		return ipc.Handle(func(call *ipc.Call, request Request) (proto.Message, error) {
 			o := nn.ns.newOp(call.User, call.Machine)
-			if kind == reads {
+			if how == reads {
 				return nn.read(o, func() (proto.Message, error) { return run(o, request) })
 			}
-			return nn.write(kind, call, func() (proto.Message, error) { return run(o, request) })
+			return nn.write(how, call, func() (proto.Message, error) { return run(o, request) })
 		})
 	}
 }
@@ -75,16 +77,16 @@ func (nn *NameNode) read(o *op, run func() (proto.Message, error)) (response pro
 	return response, err
 }
 
-func (nn *NameNode) write(kind category, call *ipc.Call, run func() (proto.Message, error)) (response proto.Message, err error) {
+func (nn *NameNode) write(how manner, call *ipc.Call, run func() (proto.Message, error)) (response proto.Message, err error) {
 	ns := nn.ns
 	ns.mu.Lock()
-	if kind != manages {
+	if how&evenStandby == 0 {
 		err = nn.checkActive("WRITE")
 	}
 	var reply *storepb.Reply
 	switch {
 	case err != nil:
-	case kind == writesOnce:
+	case how&once != 0:
 		response, reply, err = ns.replies.once(call, run)
 	default:
 		response, err = run()
@@ -92,13 +94,14 @@ func (nn *NameNode) write(kind category, call *ipc.Call, run func() (proto.Messa
 	ns.commit(reply)
 	ns.mu.Unlock()
 
-	if ns.journal != nil && kind != unsynced {
-		call.Detach()
-		if err := ns.sync(); err != nil {
-			return nil, err
-		}
+	switch {
+	case ns.journal == nil:
+		return response, err
+	case how&unsynced != 0:
+		return response, cmp.Or(journalFailure(ns.journal.Err()), err)
 	}
-	return response, err
+	call.Detach()
+	return response, cmp.Or(ns.sync(), err)
 }
 
 // asSuperuser runs a change that no client asked for.

@@ -53,6 +53,9 @@ func (o *op) resolve(path string) (target, error) {
 			return t, err
 		}
 	}
+	if !strings.HasPrefix(path, "/") {
+		return t, invalidPath.Errorf("Absolute path required, but got '%s'", path)
+	}
 	if !validPath(t.path) {
 		return t, invalidPath.Errorf("Invalid path name Invalid file name: %s", path)
 	}
@@ -61,7 +64,8 @@ func (o *op) resolve(path string) (target, error) {
 		if t.node.dir == nil {
 			return target{path: t.path, belowFile: true}, accessDenied.Errorf("%s (is not a directory)", t.node.path())
 		}
-		if err := o.check(t.node, t.path, acl.Execute); err != nil {
+		// A snapshot stands for its directory, with the permissions of its time.
+		if err := o.check(t.node, t.path, acl.Execute); err != nil && !strings.HasPrefix(rest, snapshotDirName+"/") {
 			return t, err
 		}
 		var name string
@@ -73,8 +77,9 @@ func (o *op) resolve(path string) (target, error) {
 	return t, nil
 }
 
+// validPath takes a path that starts with a slash.
 func validPath(path string) bool {
-	if !strings.HasPrefix(path, "/") || strings.Contains(path, ":") || !utf8.ValidString(path) {
+	if strings.Contains(path, ":") || !utf8.ValidString(path) {
 		return false
 	}
 	for name := range strings.SplitSeq(path[1:], "/") {

@@ -1,6 +1,7 @@
 package namenode
 
 import (
+	"cmp"
 	osuser "os/user"
 	"slices"
 	"sync"
@@ -98,16 +99,33 @@ func ModeString(isDir bool, mode uint32) string {
 	return string(text)
 }
 
-// checkTree checks every directory from t down. With skipEmpty, an empty one passes.
-func (o *op) checkTree(t target, want acl.Perm, skipEmpty bool) error {
-	if t.node == nil || o.unchecked() {
+// checkTree checks every directory from t down.
+func (o *op) checkTree(t target, want acl.Perm) error {
+	return o.checkEach(t.node, func(n *inode) error {
+		if n.dir == nil {
+			return nil
+		}
+		return o.check(n, t.path, want)
+	})
+}
+
+// checkEmptying checks that the user may delete everything below t.
+func (o *op) checkEmptying(t target) error {
+	return o.checkEach(t.node, func(n *inode) error {
+		if n == t.node {
+			return nil
+		}
+		return cmp.Or(o.check(n.parent, t.path, acl.All), o.checkSticky(n))
+	})
+}
+
+func (o *op) checkEach(top *inode, check func(*inode) error) error {
+	if top == nil || o.unchecked() {
 		return nil
 	}
-	for n := range t.node.tree() {
-		if n.dir != nil && (!skipEmpty || n.dir.children.Len() > 0) {
-			if err := o.check(n, t.path, want); err != nil {
-				return err
-			}
+	for n := range top.tree() {
+		if err := check(n); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -115,12 +133,15 @@ func (o *op) checkTree(t target, want acl.Perm, skipEmpty bool) error {
 
 // checkUnlink checks that the user may take t out of its directory.
 func (o *op) checkUnlink(t target) error {
-	parent := t.parent()
-	if parent != nil && t.node != nil && parent.mode&stickyBit != 0 && !o.unchecked() &&
-		parent.owner != o.user.handle && t.node.owner != o.user.handle {
-		return accessDenied.Errorf("Permission denied by sticky bit setting: user=%s, inode=%s", o.user.Name, t.node.name)
+	return cmp.Or(o.checkSticky(t.node), o.check(t.parent(), t.path, acl.Write))
+}
+
+func (o *op) checkSticky(n *inode) error {
+	if n == nil || n.parent == nil || n.parent.mode&stickyBit == 0 || o.unchecked() ||
+		n.parent.owner == o.user.handle || n.owner == o.user.handle {
+		return nil
 	}
-	return o.check(parent, t.path, acl.Write)
+	return accessDenied.Errorf("Permission denied by sticky bit setting: user=%s, inode=%s", o.user.Name, n.name)
 }
 
 // checkOwner applies even when permissions are off, as in Hadoop.
@@ -128,7 +149,7 @@ func (o *op) checkOwner(n *inode) error {
 	if o.user.super || n.owner == o.user.handle {
 		return nil
 	}
-	return accessDenied.Errorf("Permission denied. user=%s is not the owner of inode=%s", o.user.Name, n.name)
+	return accessDenied.Errorf("Permission denied. user=%s is not the owner of inode=%s", o.user.Name, cmp.Or(n.name, "/"))
 }
 
 func (o *op) checkSuperuser() error {

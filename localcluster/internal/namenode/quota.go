@@ -14,6 +14,7 @@ import (
 const (
 	noQuota   = -1
 	keepQuota = math.MaxInt64
+	rootQuota = math.MaxInt64 // the root always has a quota of names
 )
 
 // checkQuota checks that dir and its ancestors have room for more. Those that
@@ -58,11 +59,11 @@ func (o *op) setQuota(request *hdfspb.SetQuotaRequest) (proto.Message, error) {
 		return nil, unsupportedAction.Errorf("The local cluster has no quotas by storage type.")
 	case names < noQuota || space < noQuota:
 		return nil, illegalArgument.Errorf("Illegal value for nsQuota or ssQuota : %d and %d", names, space)
-	case names == noQuota && t.node == o.root:
-		return nil, illegalArgument.Errorf("Cannot clear namespace quota on root.")
 	}
 	o.update(t.node, func() {
-		if names != keepQuota {
+		if names == noQuota && t.node == o.root {
+			t.node.dir.nameQuota = rootQuota
+		} else if names != keepQuota {
 			t.node.dir.nameQuota = names
 		}
 		if space != keepQuota {
@@ -74,7 +75,7 @@ func (o *op) setQuota(request *hdfspb.SetQuotaRequest) (proto.Message, error) {
 
 func (o *op) summarize(path string) (*hdfspb.ContentSummary, error) {
 	t, err := existing(o.resolve(path))
-	if err = cmp.Or(err, o.checkTree(t, acl.Read|acl.Execute, false)); err != nil {
+	if err = cmp.Or(err, o.checkTree(t, acl.Read|acl.Execute)); err != nil {
 		return nil, err
 	}
 	var kept usage

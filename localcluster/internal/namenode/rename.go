@@ -46,7 +46,7 @@ func (o *op) rename2(request *hdfspb.RenameRequest) (proto.Message, error) {
 	}
 	dst, err := o.resolveForCreate("rename", request.GetDst())
 	if err = cmp.Or(err, o.checkRename(src, dst)); err == nil && request.GetMoveToTrash() {
-		err = o.checkTree(src, acl.All, true) // the trash deletes it later, as the superuser
+		err = o.checkEmptying(src) // the trash deletes it later, as the superuser
 	}
 	switch old := dst.node; {
 	case err != nil:

@@ -23,24 +23,24 @@ func clientMethods() map[string]method {
 		"checkAccess":           define(reads, (*op).checkAccess),
 
 		"mkdirs":  define(writes, (*op).mkdirs),
-		"delete":  define(writesOnce, (*op).delete),
-		"rename":  define(writesOnce, (*op).rename),
-		"rename2": define(writesOnce, (*op).rename2),
+		"delete":  define(writes|once, (*op).delete),
+		"rename":  define(writes|once, (*op).rename),
+		"rename2": define(writes|once, (*op).rename2),
 
-		"create":                 define(writesOnce, (*op).create),
-		"append":                 define(writesOnce, (*op).append),
-		"addBlock":               define(writes, (*op).addBlock),
+		"create":                 define(writes|once|unsynced, (*op).create),
+		"append":                 define(writes|once, (*op).append),
+		"addBlock":               define(writes|unsynced, (*op).addBlock),
 		"abandonBlock":           define(writes, (*op).abandonBlock),
 		"getAdditionalDatanode":  define(reads, (*op).getAdditionalDatanode),
-		"updateBlockForPipeline": define(unsynced, (*op).updateBlockForPipeline),
-		"updatePipeline":         define(writesOnce, (*op).updatePipeline),
+		"updateBlockForPipeline": define(writes|unsynced, (*op).updateBlockForPipeline),
+		"updatePipeline":         define(writes|once, (*op).updatePipeline),
 		"fsync":                  define(writes, (*op).fsync),
 		"complete":               define(writes, (*op).complete),
-		"truncate":               define(writesOnce, (*op).truncate),
-		"concat":                 define(writesOnce, (*op).concat),
-		"renewLease":             define(unsynced, (*op).renewLease),
+		"truncate":               define(writes|once, (*op).truncate),
+		"concat":                 define(writes|once, (*op).concat),
+		"renewLease":             define(writes|unsynced, (*op).renewLease),
 		"recoverLease":           define(writes, (*op).recoverLease),
-		"reportBadBlocks":        define(unsynced, (*op).reportBadBlocks),
+		"reportBadBlocks":        define(writes|unsynced, (*op).reportBadBlocks),
 
 		"setPermission":  define(writes, (*op).setPermission),
 		"setOwner":       define(writes, (*op).setOwner),
@@ -56,8 +56,8 @@ func clientMethods() map[string]method {
 
 		"getXAttrs":   define(reads, (*op).getXAttrs),
 		"listXAttrs":  define(reads, (*op).listXAttrs),
-		"setXAttr":    define(writesOnce, (*op).setXAttr),
-		"removeXAttr": define(writesOnce, (*op).removeXAttr),
+		"setXAttr":    define(writes|once, (*op).setXAttr),
+		"removeXAttr": define(writes|once, (*op).removeXAttr),
 
 		"getContentSummary": define(reads, (*op).getContentSummary),
 		"getQuotaUsage":     define(reads, (*op).getQuotaUsage),
@@ -65,9 +65,9 @@ func clientMethods() map[string]method {
 
 		"allowSnapshot":              define(writes, (*op).allowSnapshot),
 		"disallowSnapshot":           define(writes, (*op).disallowSnapshot),
-		"createSnapshot":             define(writesOnce, (*op).createSnapshot),
-		"renameSnapshot":             define(writesOnce, (*op).renameSnapshot),
-		"deleteSnapshot":             define(writesOnce, (*op).deleteSnapshot),
+		"createSnapshot":             define(writes|once, (*op).createSnapshot),
+		"renameSnapshot":             define(writes|once, (*op).renameSnapshot),
+		"deleteSnapshot":             define(writes|once, (*op).deleteSnapshot),
 		"getSnapshottableDirListing": define(reads, (*op).getSnapshottableDirListing),
 		"getSnapshotListing":         define(reads, (*op).getSnapshotListing),
 		"getSnapshotDiffReport":      define(reads, (*op).getSnapshotDiffReport),
@@ -79,7 +79,7 @@ func clientMethods() map[string]method {
 		"getDatanodeReport":         define(reads, (*op).getDatanodeReport),
 		"listCorruptFileBlocks":     define(reads, (*op).listCorruptFileBlocks),
 		"listOpenFiles":             define(reads, (*op).listOpenFiles),
-		"saveNamespace":             define(manages, (*op).saveNamespace),
+		"saveNamespace":             define(writes|evenStandby, (*op).saveNamespace),
 		"setSafeMode":               (*NameNode).setSafeMode,
 		"getHAServiceState":         (*NameNode).serviceStatus,
 
@@ -114,7 +114,7 @@ func (ns *Namesystem) Protocols(index int) map[string]ipc.Protocol {
 		"org.apache.hadoop.tools.GetUserMappingsProtocol": {"getGroupsForUser": ipc.Handle(ns.getGroupsForUser)},
 		"org.apache.hadoop.ha.HAServiceProtocol": {
 			"getServiceStatus":    nn.serviceStatus(),
-			"monitorHealth":       define(manages, (*op).nothing)(nn),
+			"monitorHealth":       define(writes|evenStandby, (*op).nothing)(nn),
 			"transitionToActive":  nn.transition(true),
 			"transitionToStandby": nn.transition(false),
 		},
@@ -139,7 +139,7 @@ func (nn *NameNode) serviceStatus() ipc.Handler {
 }
 
 func (nn *NameNode) transition(active bool) ipc.Handler {
-	return define(manages, func(o *op, _ *commonpb.Empty) (proto.Message, error) {
+	return define(writes|evenStandby, func(o *op, _ *commonpb.Empty) (proto.Message, error) {
 		if err := o.checkSuperuser(); err != nil {
 			return nil, err
 		}
@@ -153,7 +153,7 @@ func (nn *NameNode) transition(active bool) ipc.Handler {
 }
 
 func (nn *NameNode) setSafeMode() ipc.Handler {
-	return define(manages, func(o *op, request *hdfspb.SafeModeRequest) (proto.Message, error) {
+	return define(writes|evenStandby, func(o *op, request *hdfspb.SafeModeRequest) (proto.Message, error) {
 		if request.GetActiveOnly() {
 			if err := nn.checkActive("READ"); err != nil {
 				return nil, err

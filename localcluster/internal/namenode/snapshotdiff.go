@@ -23,7 +23,7 @@ func (o *op) getSnapshotDiffReport(request *hdfspb.SnapshotRequest) (proto.Messa
 		if sides[i] == nil {
 			return nil, snapshotException.Errorf("Cannot find the snapshot of directory %s with name %s", t.path, name)
 		}
-		if err := o.checkTree(target{path: t.path, node: sides[i]}, acl.Read, false); err != nil {
+		if err := o.checkTree(target{path: t.path, node: sides[i]}, acl.Read); err != nil {
 			return nil, err
 		}
 	}

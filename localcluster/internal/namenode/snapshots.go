@@ -87,7 +87,7 @@ func (o *op) createSnapshot(request *hdfspb.SnapshotRequest) (proto.Message, err
 	case snapshots.child(name) != nil:
 		err = snapshotException.Errorf(`Failed to add snapshot: there is already a snapshot with the same name "%s".`, name)
 	case count >= o.maxSnapshots:
-		err = snapshotException.Errorf("Failed to add snapshot: there are already %d snapshot(s) and the snapshot quota is %d", count, o.maxSnapshots)
+		err = snapshotException.Errorf("Failed to add snapshot: there are already %d snapshot(s) and the max snapshot limit is %d", count, o.maxSnapshots)
 	default:
 		err = o.checkSnapshotName(snapshots, name)
 	}
@@ -103,9 +103,10 @@ func (o *op) createSnapshot(request *hdfspb.SnapshotRequest) (proto.Message, err
 func (o *op) renameSnapshot(request *hdfspb.SnapshotRequest) (proto.Message, error) {
 	snapshots, err := o.snapshotsOf("rename snapshot for", request.GetRoot())
 	switch from, to := request.GetName(), request.GetSecondName(); {
-	case err != nil, from == to:
+	case err != nil:
 	case snapshots.child(from) == nil:
 		err = snapshotException.Errorf("The snapshot %s does not exist for directory %s", from, request.GetRoot())
+	case from == to:
 	case snapshots.child(to) != nil:
 		err = snapshotException.Errorf("The snapshot %s already exists for directory %s", to, request.GetRoot())
 	default:

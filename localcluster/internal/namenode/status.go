@@ -87,6 +87,8 @@ func (o *op) list(path, after string, located bool) (*hdfspb.DirectoryListing, e
 	switch {
 	case err != nil:
 		return nil, err
+	case t.node == nil && t.path == "/"+snapshotDirName: // which Hadoop's root always has
+		return &hdfspb.DirectoryListing{Remaining: new(uint32)}, nil
 	case t.node == nil && t.rest == snapshotDirName:
 		return nil, notSnapshottable(t.parentPath())
 	case t.node == nil:

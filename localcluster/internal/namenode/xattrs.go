@@ -23,7 +23,7 @@ func (o *op) checkNamespace(t target, x *hdfspb.XAttr) error {
 	switch space := x.GetNamespace(); {
 	case space == hdfspb.XAttrNamespace_USER,
 		space == hdfspb.XAttrNamespace_TRUSTED && o.user.super,
-		space == hdfspb.XAttrNamespace_RAW && o.user.super && t.raw:
+		space == hdfspb.XAttrNamespace_RAW && t.raw:
 		return nil
 	default:
 		return accessDenied.Errorf("User doesn't have permission for xattr: %s.%s", strings.ToLower(space.String()), x.GetName())
@@ -44,7 +44,7 @@ func (o *op) getXAttrs(request *hdfspb.GetXAttrsRequest) (proto.Message, error) 
 		return nil, err
 	}
 	visible := o.visibleXAttrs(t)
-	if len(request.Xattrs) == 0 {
+	if len(request.Xattrs) == 0 || len(visible) == 0 {
 		return &hdfspb.XAttrsResponse{Xattrs: visible}, nil
 	}
 	response := new(hdfspb.XAttrsResponse)
