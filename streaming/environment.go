@@ -3,6 +3,7 @@ package streaming
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,21 +15,27 @@ import (
 // maxVariable is the longest environment entry that Linux starts a program with.
 const maxVariable = 128<<10 - 1
 
-// environment returns ours, then the job's settings, then the task's.
-func (e *executable) environment(t *Task) []string {
-	c := t.runtime
-	e.makeJobEnvironment.Do(func() {
-		e.jobEnvironment = os.Environ()
-		for key := range c.Job.Settings.All() {
-			value, _, err := c.Job.Settings.Lookup(key)
-			if err != nil || len(key)+len(value) >= maxVariable || strings.ContainsRune(key+value, 0) {
-				fmt.Fprintf(c.Job.Log, "warning: the setting %s does not fit in the %s's environment, and is left out\n", key, e.role)
-				continue
-			}
-			e.jobEnvironment = appendSetting(e.jobEnvironment, key, value)
+// jobEnvironment returns this process's variables, and then the job's settings.
+func jobEnvironment(t *Task, role string) []string {
+	job, env := t.runtime.Job, append(os.Environ(), "HADOOP_ROOT_LOGGER=")
+	limit := t.settings.Int("stream.jobconf.truncate.limit", -1)
+	for key := range job.Settings.All() {
+		value, _, err := job.Settings.Lookup(key)
+		if limit >= 0 && len(value) > limit {
+			value = fmt.Sprintf("%.*s", limit, value)
 		}
-	})
+		if err != nil || len(key)+len(value) >= maxVariable || strings.ContainsRune(key+value, 0) {
+			fmt.Fprintf(job.Log, "warning: the setting %s does not fit in the %s's environment, and is left out\n", key, role)
+			continue
+		}
+		env = appendSetting(env, key, value)
+	}
+	return env
+}
 
+// environment returns the job's variables, then the task's, then those of -cmdenv.
+func (e *executable) environment(t *Task) ([]string, error) {
+	c := t.runtime
 	env := slices.Clip(e.jobEnvironment)
 	env = appendSetting(env, "mapreduce.task.id", c.TaskID())
 	env = appendSetting(env, "mapreduce.task.attempt.id", c.AttemptID())
@@ -39,16 +46,41 @@ func (e *executable) environment(t *Task) []string {
 		env = appendSetting(env, "mapreduce.map.input.start", strconv.FormatInt(t.split.Start, 10))
 		env = appendSetting(env, "mapreduce.map.input.length", strconv.FormatInt(t.split.Length, 10))
 	}
-	return env
+	// What the program writes in this folder becomes output if the attempt succeeds.
+	workDir := c.WorkDir()
+	env = appendSetting(env, "mapreduce.task.output.dir", workDir.URI())
+	env = append(env, splitVariables(t.settings.String("stream.addenvironment", ""))...)
+	env = append(env, "TMPDIR="+os.TempDir())
+	if e.dir != "" {
+		env = append(env, "PWD="+e.dir)
+	}
+	return env, workDir.FS.MkdirAll(c, workDir.Name)
+}
+
+var variableStart = regexp.MustCompile(`^\w[\w.-]*=`)
+
+// splitVariables cuts a list of NAME=VALUE at spaces. Hadoop drops a word that
+// starts no variable; here it stays in the value before it.
+func splitVariables(list string) (variables []string) {
+	for word := range strings.SplitSeq(list, " ") {
+		if variableStart.MatchString(word) {
+			variables = append(variables, word)
+		} else if len(variables) > 0 {
+			variables[len(variables)-1] += " " + word
+		}
+	}
+	return variables
 }
 
 // appendSetting exports a setting under its current name and its old ones.
 func appendSetting(env []string, key, value string) []string {
 	for _, name := range append([]string{key}, conf.OldNames(key)...) {
-		env = append(env, strings.Map(variableRune, name)+"="+value)
+		env = append(env, variableName(name)+"="+value)
 	}
 	return env
 }
+
+func variableName(key string) string { return strings.Map(variableRune, key) }
 
 func variableRune(r rune) rune {
 	if '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {

@@ -1,10 +1,10 @@
 package streaming
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,102 +12,149 @@ import (
 
 	"github.com/gohadoop/gohadoop/conf"
 	"github.com/gohadoop/gohadoop/internal/child"
-	"github.com/gohadoop/gohadoop/internal/lines"
+	"github.com/gohadoop/gohadoop/internal/secrets"
+	"github.com/gohadoop/gohadoop/internal/sidefiles"
+	"github.com/gohadoop/gohadoop/internal/streamio"
 )
-
-const pipeBufferSize = 128 << 10
 
 // An executable is a mapper, combiner or reducer that runs as a child process.
 type executable struct {
 	role, line string
-	path       string
+	path, dir  string
 	args       []string
 
-	inputSeparator  string
-	outputSeparator []byte
-	keyFields       int
-
+	input, output    streamio.Protocol
 	ignoreExitStatus bool
 	reporterPrefix   string
 
-	jobEnvironment     []string
-	makeJobEnvironment sync.Once
+	// These wait for the first task, since the job's settings are not whole before.
+	setUp          sync.Once
+	jobEnvironment []string
+	masker         *strings.Replacer
 }
 
 // newExecutable reads the stream.PHASE settings, and finds the program.
 func newExecutable(role, line, phase string, settings *conf.Reader) (e *executable, err error) {
 	e = &executable{
-		role: role, line: line, args: child.SplitArgs(line),
-		inputSeparator:   settings.String("stream."+phase+".input.field.separator", "\t"),
-		outputSeparator:  []byte(settings.String("stream."+phase+".output.field.separator", "\t")),
-		keyFields:        max(settings.Int("stream.num."+phase+".output.key.fields", 1), 1),
+		role: role, line: line, dir: sidefiles.Dir(settings), args: child.SplitArgs(line),
 		ignoreExitStatus: !settings.Bool("stream.non.zero.exit.is.failure", true),
-		reporterPrefix:   settings.String("stream.stderr.reporter.prefix", "reporter:"),
+		reporterPrefix:   reporterPrefix(settings),
 	}
+	if e.input, err = readProtocol("stream."+phase+".input", settings); err != nil {
+		return nil, err
+	}
+	if e.output, err = readProtocol("stream."+phase+".output", settings); err != nil {
+		return nil, err
+	}
+	e.output.KeyFields = max(settings.Int("stream.num."+phase+".output.key.fields", 1), 1)
 	if len(e.args) == 0 {
 		return nil, fmt.Errorf("the %s's command is empty", role)
 	}
-	if e.path, err = child.Find(e.args[0], "."); err != nil {
+	if e.path, err = child.Find(e.args[0], e.dir, "."); errors.Is(err, child.ErrNotFound) && javaClassName.MatchString(line) {
+		return nil, refusedClass("-"+role, line)
+	} else if err == nil {
+		e.path, e.args, err = child.Interpret(e.path, e.args)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", role, err)
 	}
 	return e, nil
 }
 
+func reporterPrefix(settings *conf.Reader) string {
+	return settings.String("stream.stderr.reporter.prefix", "reporter:")
+}
+
+func readProtocol(key string, settings *conf.Reader) (streamio.Protocol, error) {
+	format, err := streamio.ParseFormat(settings.Trimmed(key, string(streamio.TextFormat)))
+	if err != nil {
+		return streamio.Protocol{}, fmt.Errorf("%s: %w", key, err)
+	}
+	return streamio.Protocol{Format: format, Separator: settings.String(key+".field.separator", "\t")}, nil
+}
+
+func (e *executable) asMapper(input *commandInput) Mapper[string, string] {
+	return MapTask(input, func(c *Context[string, string], records iter.Seq2[string, string]) error {
+		classes, err := input.classesOf(c.Task, c.split)
+		if err != nil {
+			return err
+		}
+		err = e.run(c.Task, classes, c.Emit, func(w *streamio.Writer) { records(w.Write) })
+		c.position = nil // The feeder runs ahead, so its line says nothing.
+		return err
+	})
+}
+
+func (e *executable) asReducer(classes streamio.Classes, order *commandOrder) commandReducer {
+	return ReduceTask(func(c *Context[string, string], groups iter.Seq[*Group[string, string]]) error {
+		for group := range groups {
+			group.unread()
+			return e.run(c.Task, classes, c.Emit, func(w *streamio.Writer) {
+				for group := range groups {
+					group.current = false
+					for group.next() {
+						if !w.Write(order.record(group)) {
+							return
+						}
+					}
+				}
+			})
+		}
+		// Hadoop starts a reducer that has no input, but drops what it writes.
+		return e.run(c.Task, classes, nil, func(*streamio.Writer) {})
+	})
+}
+
 // run runs the program once. If emit is nil, its output and counters are dropped.
-func (e *executable) run(t *Task, emit func(key, value string), feed func(*lineWriter)) error {
+func (e *executable) run(t *Task, classes streamio.Classes, emit func(key, value string), feed func(*streamio.Writer)) error {
+	e.setUp.Do(func() {
+		e.jobEnvironment, e.masker = jobEnvironment(t, e.role), secrets.NewMasker(t.runtime.Job.Settings)
+	})
+	env, err := e.environment(t)
+	if err != nil {
+		return err
+	}
+	var feedErr error
 	command := child.Command{
-		Path: e.path, Args: e.args, Env: e.environment(t), IgnoreExitStatus: e.ignoreExitStatus,
+		Path: e.path, Args: e.args, Env: env, Dir: e.dir, IgnoreExitStatus: e.ignoreExitStatus,
 		Feed: func(stdin io.Writer) {
-			w := &lineWriter{stdin: stdin, separator: e.inputSeparator}
+			w := e.input.NewWriter(&childInput{stdin}, classes)
 			feed(w)
-			w.flush()
+			feedErr = w.Flush()
 		},
-		Read: func(stdout io.Reader) error { return e.readRecords(stdout, emit) },
-		Log:  func(line []byte) bool { return e.log(t, string(line), emit != nil) },
+		Read: func(stdout io.Reader) error {
+			if emit == nil {
+				_, err := io.Copy(io.Discard, stdout)
+				return err
+			}
+			return e.output.Read(stdout, emit)
+		},
+		Log:  func(line []byte) bool { return e.log(t, e.masker.Replace(string(line)), emit != nil) },
 		Stop: t.runtime.Halt,
 	}
-	failure := command.Run(t.runtime)
-	if failure == nil {
-		return nil
+	if failure := command.Run(t.runtime); feedErr == nil && failure != nil {
+		return e.explain(failure)
 	}
-	if _, exited := errors.AsType[*child.ExitError](failure); !exited {
-		return fmt.Errorf("%s %q: %w", e.role, e.line, failure)
+	return feedErr
+}
+
+// explain does not wrap the failure: its text may hold a password, and a file that
+// is missing here is not the job's input.
+func (e *executable) explain(failure error) error {
+	text := fmt.Sprintf("%s %q", e.role, e.masker.Replace(e.line))
+	_, exited := errors.AsType[*child.ExitError](failure)
+	if !exited {
+		text += ":"
 	}
-	failure = fmt.Errorf("%s %q %w", e.role, e.line, failure)
-	if slices.ContainsFunc(e.args, isShellOperator) {
-		return fmt.Errorf("%w\nNo shell runs the command. For pipes and redirection, write it as: sh -c '...'", failure)
+	text += " " + e.masker.Replace(failure.Error())
+	if exited && slices.ContainsFunc(e.args, isShellOperator) {
+		text += "\nNo shell runs the command. For pipes and redirection, write it as: sh -c '...'"
 	}
-	return failure
+	return errors.New(text)
 }
 
 func isShellOperator(arg string) bool {
 	return arg == "|" || arg == "<" || arg == "&&" || arg == "||" || strings.HasPrefix(strings.TrimPrefix(arg, "2"), ">")
-}
-
-func (e *executable) readRecords(stdout io.Reader, emit func(key, value string)) error {
-	if emit == nil {
-		_, err := io.Copy(io.Discard, stdout)
-		return err
-	}
-	reader := lines.NewReader(stdout, nil, pipeBufferSize)
-	for line, ok := reader.Next(); ok; line, ok = reader.Next() {
-		key, value := cutFields(line, e.outputSeparator, e.keyFields)
-		emit(asString(key), asString(value))
-	}
-	return reader.Err()
-}
-
-// cutFields cuts a line at its nth separator. With fewer, all of it is the key.
-func cutFields(line, separator []byte, n int) (key, value []byte) {
-	for at := 0; ; at += len(separator) {
-		i := bytes.Index(line[at:], separator)
-		if i < 0 {
-			return line, nil
-		}
-		if at, n = at+i, n-1; n == 0 {
-			return line[:at], line[at+len(separator):]
-		}
-	}
 }
 
 // log handles a line of stderr, and reports whether it was an ordinary one.
@@ -132,31 +179,13 @@ func (e *executable) log(t *Task, line string, counts bool) bool {
 	return true
 }
 
-// A lineWriter writes a child's input. A child need not read it all, so what
-// cannot be written is dropped: the exit status decides.
-type lineWriter struct {
-	stdin     io.Writer
-	separator string
-	buffer    []byte
-}
+// A childInput drops what cannot be written. A child need not read all its input:
+// the exit status decides.
+type childInput struct{ stdin io.Writer }
 
-func (w *lineWriter) writeKey(key string) {
-	w.buffer = append(append(w.buffer, key...), w.separator...)
-}
-
-func (w *lineWriter) writeOffset(offset int64) {
-	w.buffer = append(strconv.AppendInt(w.buffer, offset, 10), w.separator...)
-}
-
-func (w *lineWriter) writeValue(value string) {
-	if w.buffer = append(append(w.buffer, value...), '\n'); len(w.buffer) >= pipeBufferSize {
-		w.flush()
+func (c *childInput) Write(data []byte) (int, error) {
+	if _, err := c.stdin.Write(data); err != nil {
+		c.stdin = io.Discard
 	}
-}
-
-func (w *lineWriter) flush() {
-	if _, err := w.stdin.Write(w.buffer); err != nil {
-		w.stdin = io.Discard
-	}
-	w.buffer = w.buffer[:0]
+	return len(data), nil
 }

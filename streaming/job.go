@@ -51,6 +51,9 @@ func (j Job) compile(configuration *conf.Configuration) (compiled program, err e
 		if plan == nil {
 			return fmt.Errorf("the Build function of %s returned no plan", j.Name)
 		}
+		if err := refuseJavaClasses(plan, settings); err != nil {
+			return err
+		}
 		compiled, err = plan.compile(settings)
 		return err
 	})

@@ -89,6 +89,9 @@ func (p *mapReduceProgram[K, V, KO, VO]) newCollector(t *Task, sorter *shuffle.S
 	c = &collector[K, V]{task: t, types: p.types, sorter: sorter, reducers: reducers}
 	switch {
 	case reducers == 1:
+	case p.newPartition != nil:
+		partition := p.newPartition(reducers)
+		c.partition = func(key *K) int { return partition(*key, c.value) }
 	case p.Partition != nil:
 		c.partition = func(key *K) int { return p.Partition(*key, reducers) }
 	case p.TotalOrder:

@@ -56,6 +56,8 @@ type MapReducePlan[K, V, KO, VO any] struct {
 	reducer Reducer[K, V, KO, VO]
 	// asStreaming cuts, numbers and names tasks as Hadoop Streaming does.
 	asStreaming bool
+	// newPartition makes a partitioner that sees values too, for one goroutine.
+	newPartition func(reducers int) func(K, V) int
 }
 
 // MapReduce returns a plan that sends a mapper's output to a reducer.

@@ -16,6 +16,7 @@ import (
 // the exit status.
 type commandLine struct {
 	Streaming streamingCommand `cmd:"" passthrough:"" help:"Run a MapReduce job made of executables, as Hadoop Streaming does."`
+	Jar       jarCommand       `cmd:"" passthrough:"" help:"The same, for a command line that starts with Hadoop's streaming jar."`
 	Seq       seqCommand       `cmd:"" help:"Read and write SequenceFiles, MapFiles and compressed text."`
 	Cluster   clusterCommand   `cmd:"" help:"Run HDFS on this machine, for tests and for learning."`
 }

@@ -7,21 +7,34 @@ import (
 	"io"
 	"io/fs"
 	"net/url"
+	"os"
+	"strings"
 
 	"github.com/gohadoop/gohadoop/conf"
 	"github.com/gohadoop/gohadoop/internal/console"
-	"github.com/gohadoop/gohadoop/internal/options"
 	"github.com/gohadoop/gohadoop/internal/process"
+	"github.com/gohadoop/gohadoop/internal/secrets"
 	"github.com/gohadoop/gohadoop/streaming"
 )
 
 // Hadoop Streaming's exit statuses, besides 1 for a wrong command line or a failed job.
 const (
+	exitFileMissing  = 2
 	exitOutputExists = 4
 	exitInputMissing = 5
 )
 
-const streamingUsage = "Usage: gohadoop streaming -input PATH -output DIR -mapper CMD [-reducer CMD] [options]"
+const (
+	streamingUsage = "Usage: gohadoop streaming -input PATH -output DIR [-mapper CMD] [-reducer CMD] [options]"
+	streamingHelp  = streamingUsage + `
+       gohadoop streaming dumptb PATH    print text files or SequenceFiles as typed bytes
+       gohadoop streaming loadtb PATH    store typed bytes from stdin in a SequenceFile
+
+Runs a MapReduce job whose steps are executables, as Hadoop Streaming does.
+
+Options:
+`
+)
 
 // The commands travel in the settings that Hadoop keeps them in, encoded as it does.
 const (
@@ -45,64 +58,66 @@ type streamingCommand struct {
 }
 
 func (c *streamingCommand) Run(ctx context.Context) error {
-	var (
-		run                       streaming.Options
-		generic                   options.Generic
-		mapper, combiner, reducer string
-		reducers                  = -1
-		help                      bool
-	)
-	table := append(options.Table{
-		{Name: "input", Arg: "PATH", Help: "a file, directory or glob to read", Repeat: true, Many: true, Set: options.Strings(&run.Inputs)},
-		{Name: "output", Arg: "DIR", Help: "the directory to create for the results", Set: options.String(&run.Output)},
-		{Name: "mapper", Arg: "CMD", Help: "turns input lines into key<TAB>value lines", Set: options.String(&mapper)},
-		{Name: "combiner", Arg: "CMD", Help: "shrinks a mapper's sorted output", Set: options.String(&combiner)},
-		{Name: "reducer", Arg: "CMD", Help: "reads the lines sorted by key; NONE writes the map output unsorted", Set: options.String(&reducer)},
-		{Name: "numReduceTasks", Arg: "N", Help: "the number of reducers and part files (default 1)", Set: options.Int(&reducers)},
-		{Name: "help", Help: "print this help", Set: options.Flag(&help)},
-		{Name: "h", Set: options.Flag(&help)},
-	}, generic.Table()...)
-	rest, err := table.Parse(c.Args)
-	switch {
-	case help:
-		fmt.Printf("%s\n\nRuns a MapReduce job whose steps are executables.\n\nOptions:\n%s", streamingUsage, table.Help())
-		return nil
-	case err != nil:
-	case len(rest) > 0:
-		err = fmt.Errorf("unexpected argument %q; a command with arguments goes in quotes", rest[0])
-	case len(run.Inputs) == 0 || run.Output == "" || mapper == "":
-		err = errors.New("-input, -output and -mapper are required")
-	}
-	if err != nil {
-		return fmt.Errorf("%w\n%s", err, streamingUsage)
-	}
-
-	if run.Settings, err = conf.FromEnvironment(); err != nil {
-		return err
-	}
-	if err := generic.Apply(run.Settings); err != nil {
-		return err
-	}
-	if reducer == "NONE" {
-		reducer, reducers = "", 0
-	}
-	if reducers != -1 {
-		run.Settings.Set("mapreduce.job.reduces", fmt.Sprint(reducers))
-	}
-	for key, command := range map[string]string{mapperSetting: mapper, combinerSetting: combiner, reducerSetting: reducer} {
-		if command != "" {
-			run.Settings.Set(key, url.QueryEscape(command))
+	if len(c.Args) > 0 {
+		switch strings.ToLower(c.Args[0]) {
+		case "dumptb":
+			return runTypedBytesTool(ctx, c.Args, dumpTypedBytes)
+		case "loadtb":
+			return runTypedBytesTool(ctx, c.Args, loadTypedBytes)
+		case "streamjob":
+			return runStreamingJob(ctx, c.Args[1:])
 		}
 	}
+	return runStreamingJob(ctx, c.Args)
+}
+
+func runStreamingJob(ctx context.Context, args []string) error {
+	var flags streamingFlags
+	err := flags.parse(args)
+	if flags.help {
+		fmt.Print(streamingHelp, flags.table().Help())
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("%w\n%s", err, streamingUsage)
+	}
+	settings, err := conf.FromEnvironment()
+	if err != nil {
+		return err
+	}
+	if err := flags.apply(settings); err != nil {
+		return err
+	}
+	if flags.verbose {
+		listSettings(os.Stderr, settings)
+	}
+
 	err = console.RunJob(streamingJob.Name, func(progress func(maps, reduces float64), log io.Writer) (fmt.Stringer, error) {
-		run.Progress, run.Log = progress, log
-		return streaming.Run(ctx, streamingJob, run)
+		for _, warning := range flags.warnings {
+			fmt.Fprintln(log, "warning:", warning)
+		}
+		return streaming.Run(ctx, streamingJob, streaming.Options{
+			Inputs: flags.inputs, Output: flags.output, Settings: settings, Progress: progress, Log: log,
+		})
 	})
-	switch {
+	switch _, isFile := errors.AsType[*fs.PathError](err); {
 	case errors.Is(err, fs.ErrExist):
 		return process.WithExitCode(err, exitOutputExists)
+	case errors.Is(err, fs.ErrNotExist) && isFile:
+		return process.WithExitCode(err, exitFileMissing)
 	case errors.Is(err, fs.ErrNotExist):
 		return process.WithExitCode(err, exitInputMissing)
 	}
 	return err
+}
+
+func listSettings(w io.Writer, settings *conf.Configuration) {
+	masker := secrets.NewMasker(settings)
+	for key, value := range settings.All() {
+		if secrets.IsKey(key) {
+			value = secrets.Mask
+		} else if strings.HasSuffix(key, ".streamprocessor") {
+			value, _ = url.QueryUnescape(value)
+		}
+		fmt.Fprintf(w, "STREAM: %s=%s\n", key, masker.Replace(value))
+	}
 }
