@@ -96,19 +96,26 @@ func (f *frame) decode(m proto.Message) error {
 }
 
 // appendFrame appends a frame of the messages that are not nil.
-func appendFrame(dst []byte, messages ...proto.Message) ([]byte, error) {
-	start := len(dst)
-	out := binary.BigEndian.AppendUint32(dst, 0)
+func appendFrame(dst []byte, messages ...proto.Message) (out []byte, err error) {
+	out = binary.BigEndian.AppendUint32(dst, 0)
 	for _, m := range messages {
-		if m == nil {
-			continue
-		}
-		out = protowire.AppendVarint(out, uint64(proto.Size(m)))
-		var err error
-		if out, err = (proto.MarshalOptions{UseCachedSize: true}).MarshalAppend(out, m); err != nil {
+		if out, err = appendMessage(out, m); err != nil {
 			return dst, err
 		}
 	}
+	return endFrame(out, len(dst)), nil
+}
+
+func appendMessage(dst []byte, m proto.Message) ([]byte, error) {
+	if m == nil {
+		return dst, nil
+	}
+	dst = protowire.AppendVarint(dst, uint64(proto.Size(m)))
+	return proto.MarshalOptions{UseCachedSize: true}.MarshalAppend(dst, m)
+}
+
+// endFrame fills in the length of the frame at start, which runs to the end of out.
+func endFrame(out []byte, start int) []byte {
 	binary.BigEndian.PutUint32(out[start:], uint32(len(out)-start-lengthSize))
-	return out, nil
+	return out
 }

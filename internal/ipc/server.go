@@ -3,6 +3,7 @@ package ipc
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -42,6 +43,7 @@ type Call struct {
 	ID       int32
 
 	conn     *serverConn
+	header   envelope
 	request  frame
 	detached bool
 }
@@ -63,7 +65,9 @@ func (c *Call) Detach() {
 		return
 	}
 	c.detached = true
-	c.request = append(frame(nil), c.request...) // the next read reuses the buffer
+	// The next read reuses the frame's buffer.
+	c.request, c.ClientID = slices.Clone(c.request), slices.Clone(c.ClientID)
+	c.header = envelope{id: c.ID, retries: c.header.retries, clientID: c.ClientID}
 	c.conn.handOver()
 }
 
@@ -84,8 +88,9 @@ func Handle[M any, Request Message[M]](method func(*Call, Request) (proto.Messag
 	}
 }
 
-func (s *Server) dispatch(call *Call, protocol string) (proto.Message, error) {
-	methods, ok := s.Protocols[protocol]
+func (s *Server) dispatch(call *Call) (proto.Message, error) {
+	protocol := call.header.protocol
+	methods, ok := s.Protocols[string(protocol)]
 	if !ok {
 		return nil, noSuchProtocolException.coded(commonpb.ErrorCode_ERROR_NO_SUCH_PROTOCOL, "Unknown protocol: %s", protocol)
 	}

@@ -89,10 +89,10 @@ func (c *serverConn) readPreamble() bool {
 		c.out = append(c.out, browserReply...)
 		c.flush()
 	case start != magic || preamble[4] != version:
-		c.reply(nil, nil, versionMismatch.coded(commonpb.ErrorCode_FATAL_VERSION_MISMATCH,
+		c.refuse(versionMismatch.coded(commonpb.ErrorCode_FATAL_VERSION_MISMATCH,
 			"Server IPC version %d cannot communicate with client version %d", version, preamble[4]))
 	case auth != authNone && auth != authSASL:
-		c.reply(nil, nil, badHeader("Unknown auth protocol %d", auth))
+		c.refuse(badHeader("Unknown auth protocol %d", auth))
 	default:
 		return true
 	}
@@ -110,7 +110,7 @@ func (c *serverConn) readCalls() {
 		c.midFrame = true
 		f, err := c.frames.next()
 		if errors.Is(err, errFrameTooLong) {
-			c.reply(nil, nil, badHeader("%v", err))
+			c.refuse(badHeader("%v", err))
 		}
 		if err != nil {
 			break
@@ -131,87 +131,65 @@ func (c *serverConn) handOver() {
 }
 
 func (c *serverConn) answer(f frame) (detached bool) {
-	header := new(commonpb.CallHeader)
-	if err := f.decode(header); err != nil {
-		c.reply(nil, nil, badHeader("Cannot decode the call's header: %v", err))
+	call := &Call{User: c.user, Machine: c.machine, conn: c, request: f}
+	header := &call.header
+	if err := header.decodeCallHeader(&call.request); err != nil {
+		c.refuse(badHeader("Cannot decode the call's header: %v", err))
 		return false
 	}
-	var method commonpb.MethodHeader
-	switch id := header.GetCallId(); {
+	switch id := header.id; {
 	case id == callPing:
 	case id == callSASL:
 		// Success without a challenge tells the client to use simple authentication.
 		c.reply(header, &commonpb.Sasl{State: commonpb.SaslState_SASL_SUCCESS.Enum()}, nil)
 	case id == callContext && c.user == "":
 		var opening commonpb.ConnectionContext
-		if f.decode(&opening) != nil || opening.GetUser().GetEffectiveUser() == "" {
+		if call.request.decode(&opening) != nil || opening.GetUser().GetEffectiveUser() == "" {
 			c.reply(header, nil, badHeader("The connection context names no user"))
 		}
 		c.user = opening.GetUser().GetEffectiveUser()
 	case id < 0 || c.user == "":
 		c.reply(header, nil, badHeader("Call %d is out of place", id))
-	case header.GetKind() != commonpb.RpcKind_RPC_PROTOCOL_BUFFER || header.GetOperation() != 0 || f.decode(&method) != nil:
+	case header.kind != uint64(commonpb.RpcKind_RPC_PROTOCOL_BUFFER) || header.operation != 0 || header.decodeMethodHeader(&call.request) != nil:
 		c.reply(header, nil, badHeader("Call %d is not a protocol buffer call", id))
 	default:
-		call := &Call{Method: method.GetMethod(), User: c.user, Machine: c.machine, ClientID: header.ClientId, ID: id, conn: c, request: f}
-		response, err := c.server.dispatch(call, method.GetProtocol())
+		call.Method, call.ClientID, call.ID = string(header.method), header.clientID, id
+		response, err := c.server.dispatch(call)
 		c.reply(header, response, err)
-		return call.detached
 	}
-	return false
+	return call.detached
 }
 
 func badHeader(format string, args ...any) error {
 	return serverException.coded(commonpb.ErrorCode_FATAL_INVALID_RPC_HEADER, format, args...)
 }
 
-// reply queues the answer to a call, which is nil if it could not be read.
-func (c *serverConn) reply(call *commonpb.CallHeader, response proto.Message, err error) {
-	if errors.Is(err, ErrHangUp) {
-		c.flush()
-		c.cancel()
-		return
-	}
-	id := int32(callInvalid)
-	header := &commonpb.ReplyHeader{Status: commonpb.ReplyStatus_SUCCESS.Enum(), ServerVersion: new(uint32(version))}
-	if call != nil {
-		id, header.ClientId, header.RetryCount = call.GetCallId(), call.ClientId, call.RetryCount
-	}
-	header.CallId = new(uint32(id))
-	if err != nil {
-		response = nil
-		describe(header, err)
-	}
+// refuse reports an error that belongs to no call.
+func (c *serverConn) refuse(err error) { c.reply(&envelope{id: callInvalid, retries: -1}, nil, err) }
 
+// reply queues the answer to a call.
+func (c *serverConn) reply(call *envelope, response proto.Message, err error) {
+	hangUp := errors.Is(err, ErrHangUp)
 	c.outMu.Lock()
-	c.out, err = appendFrame(c.out, header, response)
+	if err == nil {
+		if c.out, err = call.appendSuccess(c.out, response); err != nil {
+			err = serverException.coded(commonpb.ErrorCode_ERROR_SERIALIZING_RESPONSE, "%v", err)
+		}
+	}
+	if err != nil && !hangUp {
+		header := call.failure(err)
+		c.out, err = appendFrame(c.out, header)
+		hangUp = err != nil || header.GetStatus() == commonpb.ReplyStatus_FATAL
+	}
 	full := len(c.out) >= maxBatch
 	c.outMu.Unlock()
 
-	switch {
-	case err != nil:
-		c.reply(call, nil, serverException.coded(commonpb.ErrorCode_ERROR_SERIALIZING_RESPONSE, "%v", err))
-	case header.GetStatus() == commonpb.ReplyStatus_FATAL:
+	if full || hangUp {
 		c.flush()
+	}
+	if hangUp {
 		c.cancel()
-	case full:
-		c.flush()
 	}
-}
-
-func describe(header *commonpb.ReplyHeader, err error) {
-	remote, ok := errors.AsType[*RemoteError](err)
-	if !ok {
-		remote = &RemoteError{Class: IOException}
-	}
-	header.Status = commonpb.ReplyStatus_ERROR.Enum()
-	if remote.fatal() {
-		header.Status = commonpb.ReplyStatus_FATAL.Enum()
-	}
-	header.ExceptionClass = new(string(remote.Class))
-	// In Hadoop a stack trace follows, and so clients print just the first line.
-	header.ErrorMessage = new(err.Error() + "\n")
-	header.ErrorCode = max(remote.Code, commonpb.ErrorCode_ERROR_APPLICATION).Enum()
 }
 
 func (c *serverConn) flush() {

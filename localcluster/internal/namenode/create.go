@@ -52,7 +52,7 @@ func (o *op) create(request *hdfspb.CreateRequest) (proto.Message, error) {
 	file.atime, file.replication, file.blockSize = o.now, uint16(request.GetReplication()), blockSize
 	o.addWriter(file, holder, o.machine)
 	o.add(parent, file)
-	return &hdfspb.FileStatusResponse{Status: status(file, "")}, nil
+	return statusResponse(file, nil), nil
 }
 
 func (o *op) append(request *hdfspb.AppendRequest) (proto.Message, error) {
@@ -95,7 +95,7 @@ func (o *op) append(request *hdfspb.AppendRequest) (proto.Message, error) {
 			file.blockFromEnd(1).pipeline = reopened
 		}
 	})
-	response.Status = status(file, "")
+	response.Status = status(file, "", nil)
 	return response, nil
 }
 

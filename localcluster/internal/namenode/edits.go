@@ -1,8 +1,6 @@
 package namenode
 
 import (
-	"google.golang.org/protobuf/proto"
-
 	"github.com/gohadoop/gohadoop/internal/proto/storepb"
 )
 
@@ -39,7 +37,7 @@ func (ns *Namesystem) commit(reply *storepb.Reply) {
 }
 
 func (ns *Namesystem) appendEdit(dst []byte, changes []*storepb.Change, reply *storepb.Reply) []byte {
-	dst, err := proto.MarshalOptions{}.MarshalAppend(dst, &storepb.Edit{
+	return mustMarshal(dst, &storepb.Edit{
 		Changes:             changes,
 		LastInodeId:         ns.lastInodeID,
 		LastBlockId:         ns.lastBlockID,
@@ -47,10 +45,6 @@ func (ns *Namesystem) appendEdit(dst []byte, changes []*storepb.Change, reply *s
 		NextSnapshotId:      ns.nextSnapshotID,
 		Reply:               reply,
 	})
-	if err != nil {
-		panic(err) // only a missing required field fails, and decoding has checked those
-	}
-	return dst
 }
 
 func (ns *Namesystem) encodeInode(n *inode, keptBlocks int) *storepb.Inode {

@@ -42,7 +42,7 @@ func (ns *Namesystem) Stat(user, path string) (*hdfspb.FileStatus, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.locatedStatus(t.node, t.node.name, true), nil
+	return status(t.node, t.node.name, o.locationsOf(t.node, true)), nil
 }
 
 // List returns a page of a directory, or nil if it does not exist.
@@ -50,7 +50,8 @@ func (ns *Namesystem) List(user, path, after string) (*hdfspb.DirectoryListing, 
 	o := ns.newOp(user, "")
 	ns.mu.RLock()
 	defer ns.mu.RUnlock()
-	return o.list(path, after, false)
+	encoded, err := o.list(path, after, false)
+	return mustUnmarshal(encoded, new(hdfspb.ListingResponse)).Listing, err
 }
 
 // WriteBlocksTo writes up to limit verified bytes of the blocks that Stat found,

@@ -57,7 +57,7 @@ func TestRetriedCallRunsOnceEvenAfterACrash(t *testing.T) {
 				return o.delete(&hdfspb.DeleteRequest{Path: new("/f")})
 			})
 			ns.commit(reply)
-			return errors.Join(err, proto.Unmarshal(response.ProtoReflect().GetUnknown(), &answer))
+			return errors.Join(err, proto.Unmarshal(response.(*ipc.Encoded).Bytes, &answer))
 		}))
 		return answer.GetResult()
 	}
@@ -132,7 +132,7 @@ func dump(t *testing.T, ns *Namesystem) []string {
 		if n.dir != nil && n.name != snapshotDirName && n.dir.below != below || live && n.length != length {
 			t.Fatalf("the totals of %s are wrong", n.path())
 		}
-		lines = append(lines, fmt.Sprint(n.path(), live, status(n, ""), n.acl(), n.xattrs(), blocks.String(), ns.writers[n]))
+		lines = append(lines, fmt.Sprint(n.path(), live, status(n, "", nil), n.acl(), n.xattrs(), blocks.String(), ns.writers[n]))
 		if n.dir != nil {
 			lines = append(lines, fmt.Sprint(n.dir.nameQuota, n.dir.spaceQuota, n.dir.snapshotID))
 			if n.dir.snapshots != nil {

@@ -4,7 +4,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/gohadoop/gohadoop/internal/ipc"
-	"github.com/gohadoop/gohadoop/internal/proto/commonpb"
 	"github.com/gohadoop/gohadoop/internal/proto/storepb"
 )
 
@@ -37,21 +36,20 @@ func (c *retryCache) once(call *ipc.Call, run func() (proto.Message, error)) (pr
 	if !ok {
 		encoded, ok = c.older[key]
 	}
-	var reply *storepb.Reply
-	if !ok {
-		response, err := run()
-		if err == nil {
-			encoded, err = proto.Marshal(response)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-		reply = &storepb.Reply{ClientId: call.ClientID, CallId: call.ID, Response: encoded}
-		c.put(reply)
+	if ok {
+		return &ipc.Encoded{Bytes: encoded}, nil, nil
 	}
-	verbatim := new(commonpb.Empty)
-	verbatim.ProtoReflect().SetUnknown(encoded)
-	return verbatim, reply, nil
+	response, err := run()
+	if err != nil {
+		return nil, nil, err
+	}
+	stored, ok := response.(*ipc.Encoded)
+	if !ok {
+		stored = &ipc.Encoded{Bytes: mustMarshal(nil, response)}
+	}
+	reply := &storepb.Reply{ClientId: call.ClientID, CallId: call.ID, Response: stored.Bytes}
+	c.put(reply)
+	return stored, reply, nil
 }
 
 func (c *retryCache) put(reply *storepb.Reply) {

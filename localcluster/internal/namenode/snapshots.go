@@ -141,7 +141,7 @@ func (o *op) getSnapshottableDirListing(*commonpb.Empty) (proto.Message, error) 
 			parentPath = []byte(dir.parent.path())
 		}
 		dirs = append(dirs, &hdfspb.SnapshottableDir{
-			Status: status(dir, dir.name), ParentPath: parentPath,
+			Status: status(dir, dir.name, nil), ParentPath: parentPath,
 			SnapshotQuota: new(uint32(o.maxSnapshots)), SnapshotCount: new(uint32(dir.dir.snapshots.dir.children.Len())),
 		})
 	}
@@ -168,7 +168,7 @@ func (o *op) getSnapshotListing(request *hdfspb.PathRequest) (proto.Message, err
 	listing := new(hdfspb.Snapshots)
 	for s := range t.node.dir.snapshots.children() {
 		listing.Snapshots = append(listing.Snapshots, &hdfspb.Snapshot{
-			Status: status(s, s.name), Id: new(s.dir.snapshotID), ParentPath: []byte(t.path), Deleted: new(false),
+			Status: status(s, s.name, nil), Id: new(s.dir.snapshotID), ParentPath: []byte(t.path), Deleted: new(false),
 		})
 	}
 	return &hdfspb.SnapshotsResponse{Listing: listing}, nil

@@ -6,58 +6,17 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"github.com/gohadoop/gohadoop/internal/ipc"
 	"github.com/gohadoop/gohadoop/internal/proto/hdfspb"
 	"github.com/gohadoop/gohadoop/localcluster/internal/acl"
 )
 
-// aclBit in a mode is how Hadoop 2 marks an ACL. Hadoop 3 has a flag as well.
-const aclBit = 1 << 12
-
-// statusFields holds a FileStatus with all that it points to, so that each entry
-// of a listing is one allocation instead of thirteen.
-type statusFields struct {
-	status                   hdfspb.FileStatus
-	permission               hdfspb.Permission
-	kind                     hdfspb.FileType
-	owner, group             string
-	length, blockSize        int64
-	mtime, atime             int64
-	id                       uint64
-	mode, replication, flags uint32
-	children                 int32
-}
-
-func status(n *inode, name string) *hdfspb.FileStatus {
-	f := &statusFields{
-		kind: hdfspb.FileType_IS_FILE, owner: n.owner.Value(), group: n.group.Value(),
-		length: n.length, blockSize: n.blockSize, mtime: n.mtime, atime: n.atime,
-		id: n.id, mode: uint32(n.mode), replication: uint32(n.replication),
+// locationsOf returns all of a file's blocks if they are wanted, or else nil.
+func (o *op) locationsOf(n *inode, wanted bool) *hdfspb.LocatedBlocks {
+	if !wanted || n.dir != nil {
+		return nil
 	}
-	if len(n.acl()) > 0 {
-		f.mode |= aclBit
-		f.flags |= uint32(hdfspb.FileFlag_HAS_ACL)
-	}
-	if n.dir != nil {
-		f.kind, f.children = hdfspb.FileType_IS_DIR, int32(n.dir.children.Len())
-		if n.dir.snapshots != nil {
-			f.flags |= uint32(hdfspb.FileFlag_SNAPSHOT_ENABLED)
-		}
-	}
-	f.permission.Mode = &f.mode
-	f.status = hdfspb.FileStatus{
-		Type: &f.kind, Name: []byte(name), Length: &f.length, Permission: &f.permission, Owner: &f.owner, Group: &f.group,
-		ModificationTime: &f.mtime, AccessTime: &f.atime, Replication: &f.replication, BlockSize: &f.blockSize,
-		FileId: &f.id, Children: &f.children, Flags: &f.flags,
-	}
-	return &f.status
-}
-
-func (o *op) locatedStatus(n *inode, name string, located bool) *hdfspb.FileStatus {
-	s := status(n, name)
-	if located && n.dir == nil {
-		s.Locations = o.locateBlocks(n, 0, math.MaxInt64)
-	}
-	return s
+	return o.locateBlocks(n, 0, math.MaxInt64)
 }
 
 func (o *op) getFileInfo(request *hdfspb.PathRequest) (proto.Message, error) {
@@ -65,7 +24,7 @@ func (o *op) getFileInfo(request *hdfspb.PathRequest) (proto.Message, error) {
 	if err != nil || t.node == nil {
 		return done(err)
 	}
-	return &hdfspb.FileStatusResponse{Status: status(t.node, "")}, nil
+	return statusResponse(t.node, nil), nil
 }
 
 func (o *op) getLocatedFileInfo(request *hdfspb.PathRequest) (proto.Message, error) {
@@ -73,53 +32,68 @@ func (o *op) getLocatedFileInfo(request *hdfspb.PathRequest) (proto.Message, err
 	if err != nil || t.node == nil {
 		return done(err)
 	}
-	return &hdfspb.FileStatusResponse{Status: o.locatedStatus(t.node, "", true)}, nil
+	return statusResponse(t.node, o.locationsOf(t.node, true)), nil
 }
 
 func (o *op) getListing(request *hdfspb.ListingRequest) (proto.Message, error) {
-	listing, err := o.list(request.GetPath(), string(request.StartAfter), request.GetNeedLocation())
-	return &hdfspb.ListingResponse{Listing: listing}, err
+	encoded, err := o.list(request.GetPath(), string(request.StartAfter), request.GetNeedLocation())
+	return &ipc.Encoded{Bytes: encoded}, err
 }
 
-// list returns one page of a directory, a file's own status, or nil.
-func (o *op) list(path, after string, located bool) (*hdfspb.DirectoryListing, error) {
+// list returns an hdfspb.ListingResponse with one page of a directory, with a
+// file's own status, or with no listing.
+func (o *op) list(path, after string, located bool) (encoder, error) {
 	t, err := o.resolve(path)
 	switch {
 	case err != nil:
 		return nil, err
 	case t.node == nil && t.path == "/"+snapshotDirName: // which Hadoop's root always has
-		return &hdfspb.DirectoryListing{Remaining: new(uint32)}, nil
+		t.node = &inode{dir: newDirectory()}
 	case t.node == nil && t.rest == snapshotDirName:
 		return nil, notSnapshottable(t.parentPath())
 	case t.node == nil:
 		return nil, nil
-	case t.node.dir == nil:
-		return &hdfspb.DirectoryListing{Entries: []*hdfspb.FileStatus{o.locatedStatus(t.node, "", located)}, Remaining: new(uint32)}, nil
-	}
-	if err := o.check(t.node, t.path, acl.Read|acl.Execute); err != nil {
-		return nil, err
+	case t.node.dir != nil:
+		if err := o.check(t.node, t.path, acl.Read|acl.Execute); err != nil {
+			return nil, err
+		}
 	}
 
-	children := &t.node.dir.children
-	remaining := children.Len()
-	if after != "" {
-		remaining -= sort.Search(children.Len(), func(i int) bool {
-			name, _, _ := children.GetAt(i)
-			return name > after
-		})
-	}
-	entries := make([]*hdfspb.FileStatus, 0, min(remaining, o.listLimit))
-	locations := 0 // which count towards the limit too, as in Hadoop
-	children.Ascend(after, func(name string, child *inode) bool {
-		if name != after {
-			entries = append(entries, o.locatedStatus(child, name, located))
-			if located {
-				locations += len(child.blocks) * int(child.replication)
+	remaining := countAfter(t.node, after)
+	e, listing := make(encoder, 0, usualStatusSize*min(remaining, o.listLimit)).open(1)
+	entries, locations := 0, 0 // locations count towards the limit too, as in Hadoop
+	add := func(name string, n *inode) bool {
+		if name != after || n == t.node {
+			var entry int
+			e, entry = e.open(1)
+			e = e.status(n, name, o.locationsOf(n, located)).close(entry)
+			if entries++; located {
+				locations += len(n.blocks) * int(n.replication)
 			}
 		}
-		return len(entries) < o.listLimit && locations < o.listLimit
+		return max(entries, locations) < o.listLimit
+	}
+	if t.node.dir == nil {
+		add("", t.node)
+	} else {
+		t.node.dir.children.Ascend(after, add)
+	}
+	return e.number(2, int64(remaining-entries)).close(listing), nil
+}
+
+// countAfter returns how many entries a listing has after a name.
+func countAfter(n *inode, after string) int {
+	if n.dir == nil {
+		return 1
+	}
+	children := &n.dir.children
+	if after == "" {
+		return children.Len()
+	}
+	return children.Len() - sort.Search(children.Len(), func(i int) bool {
+		name, _, _ := children.GetAt(i)
+		return name > after
 	})
-	return &hdfspb.DirectoryListing{Entries: entries, Remaining: new(uint32(remaining - len(entries)))}, nil
 }
 
 func (o *op) getPreferredBlockSize(request *hdfspb.PathRequest) (proto.Message, error) {
