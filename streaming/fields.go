@@ -49,7 +49,8 @@ func bindFields[T any](record *T) (fieldList, error) {
 }
 
 func (fields fieldList) fill(values []string) error {
-	if len(values) > len(fields) {
+	// A spreadsheet pads its rows with empty values.
+	if len(values) > len(fields) && strings.Join(values[len(fields):], "") != "" {
 		return fmt.Errorf("%d fields are too many: expected %v", len(values), fields)
 	}
 	for i := range fields {

@@ -39,7 +39,7 @@ func TestFields(t *testing.T) {
 	csv := newCSVCutter()
 	for line, cut := range map[string]cutter{
 		" a\t-8  9 .5 true ::1 2024-02-29 ":           cutAtBlanks,
-		"a, -8 ,9,.5,true,::1,2024-02-29,":            csv,
+		"a, -8 ,9,.5,true,::1,2024-02-29,,,":          csv,
 		`"a", "-8",9 ,.5,true,::1,"2024-02-29"  `:     csv,
 		`"a","-8","9",".5","1","::1","2024-02-29",""`: csv,
 	} {
