@@ -39,6 +39,9 @@ func (c *Client) Create(ctx context.Context, name string, options CreateOptions)
 		if err != nil {
 			return nil, err
 		}
+		if size, chunk := int64(request.GetBlockSize()), int64(c.writing.checksum.ChunkSize); size <= 0 || size%chunk != 0 {
+			return nil, c.refuseBlockSize(ctx, request, chunk)
+		}
 		status, err := c.create(ctx, request, options.Overwrite)
 		if err != nil {
 			return nil, err
@@ -49,6 +52,16 @@ func (c *Client) Create(ctx context.Context, name string, options CreateOptions)
 	})
 }
 
+// refuseBlockSize lets the NameNode object first, as Java's client does.
+func (c *Client) refuseBlockSize(ctx context.Context, request *hdfspb.CreateRequest, chunk int64) error {
+	if _, err := c.create(ctx, request, false); err == nil {
+		_ = c.Remove(ctx, request.GetPath())
+	} else if !errors.Is(err, fs.ErrExist) && int64(request.GetBlockSize()) > 0 {
+		return err
+	}
+	return fmt.Errorf("%w: the block size %d is not a multiple of dfs.bytes-per-checksum (%d)", fs.ErrInvalid, int64(request.GetBlockSize()), chunk)
+}
+
 func (c *Client) createRequest(ctx context.Context, abs string, options CreateOptions) (*hdfspb.CreateRequest, error) {
 	defaults, err := c.writeDefaults(ctx)
 	if err != nil {
@@ -56,9 +69,6 @@ func (c *Client) createRequest(ctx context.Context, abs string, options CreateOp
 	}
 	replication := cmp.Or(options.Replication, c.writing.replication, defaults.Replication)
 	blockSize := cmp.Or(options.BlockSize, c.writing.blockSize, defaults.BlockSize)
-	if chunk := int64(c.writing.checksum.ChunkSize); blockSize <= 0 || blockSize%chunk != 0 {
-		return nil, fmt.Errorf("%w: the block size %d is not a multiple of dfs.bytes-per-checksum (%d)", fs.ErrInvalid, blockSize, chunk)
-	}
 	flags := hdfspb.CreateFlag_CREATE
 	if options.LazyPersist {
 		flags |= hdfspb.CreateFlag_LAZY_PERSIST

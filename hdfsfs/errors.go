@@ -26,6 +26,8 @@ var (
 	ErrSafeMode = errors.New("the NameNode is in safe mode")
 	// ErrQuota means that a folder's limit on names or space has been reached.
 	ErrQuota = errors.New("quota exceeded")
+	// ErrNoXAttrs is how Hadoop 2 says that a path has no extended attributes at all.
+	ErrNoXAttrs = errors.New("no extended attributes")
 	// ErrBusy means that another writer holds the file.
 	ErrBusy = errors.New("the file is being written")
 )

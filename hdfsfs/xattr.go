@@ -34,7 +34,7 @@ func (c *Client) XAttr(ctx context.Context, name, attribute string) ([]byte, err
 		case err != nil:
 			return nil, err
 		case len(found) == 0:
-			return nil, errors.New("there is no attribute " + attribute)
+			return nil, describedError{"there is no attribute " + attribute, ErrNoXAttrs}
 		}
 		return found[0].Value, nil
 	})
