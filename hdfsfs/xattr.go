@@ -2,7 +2,6 @@ package hdfsfs
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"strings"
 

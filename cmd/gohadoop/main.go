@@ -15,10 +15,16 @@ import (
 // context.Context that ends on Ctrl-C. process.WithExitCode sets
 // the exit status.
 type commandLine struct {
-	Streaming streamingCommand `cmd:"" passthrough:"" help:"Run a MapReduce job made of executables, as Hadoop Streaming does."`
-	Jar       jarCommand       `cmd:"" passthrough:"" help:"The same, for a command line that starts with Hadoop's streaming jar."`
-	Seq       seqCommand       `cmd:"" help:"Read and write SequenceFiles, MapFiles and compressed text."`
-	Cluster   clusterCommand   `cmd:"" help:"Run HDFS on this machine, for tests and for learning."`
+	FS         shellCommand      `cmd:"" name:"fs" aliases:"dfs" passthrough:"" help:"Work with files on HDFS or the local disk, as hadoop fs does."`
+	DFSAdmin   shellCommand      `cmd:"" name:"dfsadmin" passthrough:"" help:"Report on HDFS, and set safe mode, quotas and snapshots."`
+	Fsck       shellCommand      `cmd:"" passthrough:"" help:"Check files for missing and corrupt blocks."`
+	Getconf    shellCommand      `cmd:"" passthrough:"" help:"Print Hadoop's settings."`
+	Streaming  streamingCommand  `cmd:"" passthrough:"" help:"Run a MapReduce job made of executables, as Hadoop Streaming does."`
+	Jar        jarCommand        `cmd:"" passthrough:"" help:"The same, for a command line that starts with Hadoop's streaming jar."`
+	Seq        seqCommand        `cmd:"" help:"Read and write SequenceFiles, MapFiles and compressed text."`
+	Cluster    clusterCommand    `cmd:"" help:"Run HDFS on this machine, for tests and for learning."`
+	Completion completionCommand `cmd:"" help:"Print the script that completes commands and paths in a shell."`
+	Complete   completeCommand   `cmd:"" passthrough:"" hidden:""`
 }
 
 func main() {

@@ -29,6 +29,17 @@ func (e exitError) Unwrap() error { return e.error }
 // WithExitCode returns err, to end the process with the given status.
 func WithExitCode(err error, code int) error { return exitError{err, code} }
 
+// Exit returns the error that ends the process with a status and no message, or nil for 0. It is
+// for a command that has done its own reporting.
+func Exit(code int) error {
+	if code == 0 {
+		return nil
+	}
+	return exitError{errReported, code}
+}
+
+var errReported = errors.New("already reported")
+
 // Run calls main under a context that ends when the process is asked to stop,
 // prints its error after name, and returns the exit status.
 func Run(name string, main func(context.Context) error) int {
@@ -50,10 +61,13 @@ func Run(name string, main func(context.Context) error) int {
 	if err == nil {
 		return 0
 	}
+	reported := errors.Is(err, errReported)
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+	if !reported {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
+	}
 	if exit, ok := errors.AsType[exitError](err); ok {
 		return exit.code
 	}

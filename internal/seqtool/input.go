@@ -11,6 +11,7 @@ import (
 	"runtime"
 
 	"github.com/gohadoop/gohadoop/internal/codec"
+	"github.com/gohadoop/gohadoop/internal/process"
 	"github.com/gohadoop/gohadoop/internal/storage"
 	"github.com/gohadoop/gohadoop/seqfile"
 )
@@ -86,7 +87,7 @@ func (in *input) Seek(offset int64, whence int) (int64, error) {
 // open opens a file, or the data of a MapFile.
 func (t *Tool) open(ctx context.Context, info storage.Info) (*input, error) {
 	if info.Path.FS == nil {
-		return &input{ctx, nameOf(info), interruptible(ctx, io.NopCloser(t.Stdin))}, nil
+		return &input{ctx, nameOf(info), process.Interruptible(ctx, io.NopCloser(t.Stdin))}, nil
 	}
 	path := info.Path
 	if info.Kind == storage.Folder {
@@ -100,22 +101,9 @@ func (t *Tool) open(ctx context.Context, info storage.Info) (*input, error) {
 	case err != nil:
 		return nil, err
 	case info.Kind == storage.Special:
-		return &input{ctx, path.String(), interruptible(ctx, file)}, nil
+		return &input{ctx, path.String(), process.Interruptible(ctx, file)}, nil
 	}
 	return &input{ctx, path.String(), file}, nil
-}
-
-// interruptible lets the context end a read that is waiting on a pipe or terminal.
-func interruptible(ctx context.Context, source io.ReadCloser) io.ReadCloser {
-	r, w := io.Pipe()
-	stop := context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
-	go func() {
-		defer stop()
-		defer source.Close()
-		_, err := io.Copy(w, source)
-		w.CloseWithError(err)
-	}()
-	return r
 }
 
 func (t *Tool) openOne(ctx context.Context, location string) (*input, error) {

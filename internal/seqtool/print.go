@@ -69,26 +69,33 @@ func (t *Tool) print(text []byte) error {
 
 // Cat prints SequenceFiles and text, compressed or not, as hadoop fs -text does.
 func (t *Tool) Cat(ctx context.Context, locations []string, layout Layout) error {
-	return t.eachInput(ctx, locations, func(in *input) error {
-		content, isSequenceFile, err := sniff(in)
-		if err != nil {
-			return err
-		}
-		defer content.Close()
-		if isSequenceFile {
-			return t.catRecords(content, in.name, layout)
-		}
-		var offset int64
-		if layout.JSON {
-			offset, err = t.catLinesAsJSON(content)
-		} else {
-			offset, err = t.catBytes(content)
-		}
-		if _, ok := errors.AsType[stdoutError](err); err != nil && !ok {
-			return fmt.Errorf("%s: after %d bytes of text: %w", in.name, offset, err)
-		}
+	return t.eachInput(ctx, locations, func(in *input) error { return t.cat(in, layout) })
+}
+
+// CatFile is Cat for one file that the caller has opened.
+func (t *Tool) CatFile(ctx context.Context, name string, content io.ReadCloser) error {
+	return t.cat(&input{ctx, name, content}, Layout{})
+}
+
+func (t *Tool) cat(in *input, layout Layout) error {
+	content, isSequenceFile, err := sniff(in)
+	if err != nil {
 		return err
-	})
+	}
+	defer content.Close()
+	if isSequenceFile {
+		return t.catRecords(content, in.name, layout)
+	}
+	var offset int64
+	if layout.JSON {
+		offset, err = t.catLinesAsJSON(content)
+	} else {
+		offset, err = t.catBytes(content)
+	}
+	if _, ok := errors.AsType[stdoutError](err); err != nil && !ok {
+		return fmt.Errorf("%s: after %d bytes of text: %w", in.name, offset, err)
+	}
+	return err
 }
 
 func (t *Tool) catRecords(content io.Reader, name string, layout Layout) error {

@@ -18,6 +18,11 @@ import (
 // Superuser is who must have started the cluster.
 const Superuser = "root"
 
+// ClusterSettings returns those that the cases were recorded under.
+func ClusterSettings() map[string]string {
+	return map[string]string{"dfs.namenode.fs-limits.min-block-size": "65536", "dfs.namenode.posix.acl.inheritance.enabled": "false"}
+}
+
 // A Case is a session, with the local files before and after it.
 type Case struct {
 	Name string `json:"name"`

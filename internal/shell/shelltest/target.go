@@ -30,7 +30,7 @@ func (s Shell) Must(t testing.TB, args ...string) string {
 	return result.Stdout
 }
 
-// A Target is a shell and its cluster, which has ACLs on and a minimum block size of 65536.
+// A Target is a shell and its cluster, which has the [ClusterSettings].
 type Target struct {
 	Shell    Shell
 	NameNode string // host and port

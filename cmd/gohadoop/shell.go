@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+	"golang.org/x/term"
+
+	"github.com/gohadoop/gohadoop/conf"
+	"github.com/gohadoop/gohadoop/internal/process"
+	"github.com/gohadoop/gohadoop/internal/shell"
+)
+
+// shellTools are the commands that parse their own arguments, in Hadoop's way.
+var shellTools = map[string]func() *shell.Tool{
+	"fs": shell.FS, "dfs": shell.FS, "dfsadmin": shell.DFSAdmin, "fsck": shell.Fsck, "getconf": shell.GetConf,
+}
+
+type shellCommand struct {
+	Args []string `arg:"" optional:""`
+}
+
+func (c *shellCommand) Run(ctx context.Context, command *kong.Context) error {
+	env, err := shellEnv()
+	if err != nil {
+		return err
+	}
+	// A command that changes files goes on, and cleans up, though its reader has left.
+	signal.Ignore(syscall.SIGPIPE)
+	return process.Exit(shellTools[command.Selected().Name]().Run(ctx, env, c.Args))
+}
+
+func shellEnv() (shell.Env, error) {
+	settings, err := conf.FromEnvironment()
+	return shell.Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Settings: settings, Terminal: term.IsTerminal(int(os.Stderr.Fd()))}, err
+}

@@ -1,0 +1,134 @@
+package volume
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+)
+
+// ChecksumName returns the file in which Hadoop keeps the checksums of a local file.
+func ChecksumName(name string) string {
+	return path.Join(path.Dir(name), "."+path.Base(name)+".crc")
+}
+
+// dropChecksums keeps Hadoop from checking a file against the sums of its former bytes.
+func dropChecksums(name string) { _ = os.Remove(ChecksumName(name)) }
+
+func (*Local) Open(_ context.Context, file *Status, _ bool) (io.ReadSeekCloser, error) {
+	opened, err := os.Open(file.Name)
+	if err != nil {
+		return nil, err
+	}
+	return opened, nil
+}
+
+type localWriter struct {
+	*os.File
+	durable bool
+}
+
+func (w localWriter) Abort() { w.File.Close() }
+
+func (w localWriter) Close() error {
+	var err error
+	if w.durable {
+		err = w.Sync()
+	}
+	return cmp.Or(err, w.File.Close())
+}
+
+// SyncFolder puts a folder's names on disk, where the system has a call for that.
+func (*Local) SyncFolder(name string) {
+	if folder, err := os.Open(name); err == nil {
+		_ = folder.Sync()
+		folder.Close()
+	}
+}
+
+func (l *Local) Create(ctx context.Context, name string, options CreateOptions) (Writer, error) {
+	flags, mode := os.O_WRONLY|os.O_CREATE|os.O_EXCL, (options.Perm &^ l.umask).mode()
+	file, err := os.OpenFile(name, flags, mode)
+	switch {
+	case errors.Is(err, fs.ErrExist) && options.Overwrite:
+		return openToChange(name, os.O_CREATE|os.O_TRUNC, mode)
+	case errors.Is(err, fs.ErrNotExist):
+		if err = l.MkdirAll(ctx, path.Dir(name), 0o777); err == nil {
+			file, err = os.OpenFile(name, flags, mode)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	_ = file.Chmod(mode) // Hadoop's umask stands in for the process's, where the disk has modes.
+	return localWriter{file, options.Durable}, nil
+}
+
+func (*Local) Append(_ context.Context, name string, _ bool) (Writer, error) {
+	return openToChange(name, os.O_APPEND, 0)
+}
+
+func openToChange(name string, flags int, mode fs.FileMode) (Writer, error) {
+	file, err := os.OpenFile(name, os.O_WRONLY|flags, mode)
+	if err != nil {
+		return nil, err
+	}
+	dropChecksums(name)
+	return localWriter{File: file}, nil
+}
+
+func (*Local) Truncate(_ context.Context, name string, size int64) (bool, error) {
+	if err := os.Truncate(name, size); err != nil {
+		return false, err
+	}
+	dropChecksums(name)
+	return true, nil
+}
+
+func (l *Local) MkdirAll(ctx context.Context, name string, perm Perm) error {
+	mode := (perm &^ l.umask).mode()
+	err := os.Mkdir(name, mode)
+	if errors.Is(err, fs.ErrNotExist) && path.Dir(name) != name {
+		if err = l.MkdirAll(ctx, path.Dir(name), perm|0o300); err == nil {
+			err = os.Mkdir(name, mode)
+		}
+	}
+	info, statErr := os.Stat(name)
+	if statErr != nil || !info.IsDir() {
+		return err
+	}
+	if err == nil && info.Mode().Perm() != mode {
+		_ = os.Chmod(name, mode|info.Mode()&fs.ModeSetgid) // as in Create
+	}
+	return nil
+}
+
+func (*Local) Rename(_ context.Context, from, to string, mode RenameMode) error {
+	if _, err := os.Lstat(to); err == nil && mode != Replace {
+		return &fs.PathError{Op: "rename", Path: to, Err: fs.ErrExist}
+	}
+	if err := os.Rename(from, to); err != nil {
+		return &fs.PathError{Op: "rename", Path: from, Err: errors.Unwrap(err)}
+	}
+	if os.Rename(ChecksumName(from), ChecksumName(to)) != nil && mode == Replace {
+		dropChecksums(to)
+	}
+	return nil
+}
+
+func (*Local) Remove(_ context.Context, name string, recursive bool) error {
+	if path.Dir(name) == name {
+		return &fs.PathError{Op: "remove", Path: name, Err: errors.New("the root is never removed")}
+	}
+	err := os.Remove(name)
+	if recursive && err != nil && !errors.Is(err, fs.ErrNotExist) {
+		err = os.RemoveAll(name)
+	}
+	if err == nil {
+		dropChecksums(name)
+	}
+	return err
+}
