@@ -4,25 +4,50 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/gohadoop/gohadoop/conf"
 )
 
 // Chain returns a job that runs jobs in turn, each on the output of the one before.
-// Only the last one's output is kept. Each gets the same settings, and the
-// counters are the sums over all of them.
+// Only the last one's output is kept. The counters are the sums over all of them.
+//
+// Each job gets the same settings, except that those which describe text files
+// apply only to the chain's own input and output.
 func Chain(name string, jobs ...Job) Job {
-	chain := Job{Name: name, NoInput: len(jobs) > 0 && jobs[0].NoInput}
-	for _, job := range jobs {
-		chain.stages = append(chain.stages, job.steps()...)
+	chain := Job{Name: name, NoInput: len(jobs) > 0 && jobs[0].NoInput, stages: steps(jobs)}
+	for i := range chain.stages {
+		// A task in a fresh process must not mistake one stage for another.
+		chain.stages[i].Name = fmt.Sprintf("%s/%d/%s", name, i+1, chain.stages[i].Name)
 	}
 	return chain
 }
 
-// steps returns the jobs that have plans of their own.
-func (j Job) steps() []Job {
-	if len(j.stages) > 0 {
-		return j.stages
+// steps returns the jobs with each chain replaced by its stages.
+func steps(jobs []Job) (all []Job) {
+	for _, job := range jobs {
+		if len(job.stages) > 0 {
+			all = append(all, job.stages...)
+		} else {
+			all = append(all, job)
+		}
 	}
-	return []Job{j}
+	return all
+}
+
+// stageSettings leaves out what would make two stages disagree about the files
+// between them.
+func stageSettings(all *conf.Configuration, first, last bool) *conf.Configuration {
+	settings := all.Clone()
+	if !first {
+		settings.Unset(delimiterSetting)
+		settings.Unset(maxLineSetting)
+		settings.Unset(inputSeparatorSetting)
+	}
+	if !last {
+		settings.Unset(outputSeparatorSetting)
+		settings.Unset(baseNameSetting)
+	}
+	return settings
 }
 
 func runChain(ctx context.Context, chain Job, options Options) (total Counters, err error) {
@@ -42,11 +67,16 @@ func runChain(ctx context.Context, chain Job, options Options) (total Counters, 
 	}
 	// The outputs between lie in the hidden folder beside the last.
 	defer func() { err = errors.Join(err, committer.Abort(ctx)) }()
+	if err := committer.Begin(ctx); err != nil {
+		return nil, err
+	}
 
 	total = Counters{}
 	stage, count := options, float64(len(chain.stages))
 	for i, job := range chain.stages {
-		if stage.Output = options.Output; i < len(chain.stages)-1 {
+		last := i == len(chain.stages)-1
+		stage.Settings = stageSettings(runtimeJob.Settings, i == 0, last)
+		if stage.Output = options.Output; !last {
 			stage.Output = committer.Staging().Join(fmt.Sprint("stage-", i)).URI()
 		}
 		if options.Progress != nil {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
+	"maps"
 	"os"
 	"runtime"
 	"strings"
@@ -48,7 +50,13 @@ func TestFailuresNameTheCauseAndLeaveNothing(t *testing.T) {
 	outOfRange, badOrder := wordCount(), wordCount()
 	outOfRange.Reducers, outOfRange.Partition = 3, func(key string, _ int) int { return len(key) % 4 }
 	badOrder.Compare = func(string, string) int { panic("no order") }
+	twice := streaming.MapOnly(streaming.MapTask(streaming.TextInput(), func(_ *countContext, lines iter.Seq2[int64, string]) error {
+		_, _ = maps.Collect(lines), maps.Collect(lines)
+		return nil
+	}))
 	hang := make(chan struct{})
+	hangsInSample := mapping(func(*countContext) error { <-hang; return nil })
+	hangsInSample.Reducers, hangsInSample.TotalOrder = 2, true
 	defer close(hang)
 
 	for name, c := range map[string]struct {
@@ -67,11 +75,13 @@ func TestFailuresNameTheCauseAndLeaveNothing(t *testing.T) {
 			_, err := c.Create("../../../x")
 			return err
 		}), []string{"outside the output folder"}},
-		"hang": {mapping(func(*countContext) error { <-hang; return nil }), []string{"timed out", "mapreduce.task.timeout"}},
+		"two map loops":  {twice, []string{"only once"}},
+		"hang in sample": {hangsInSample, []string{"timed out"}},
+		"hang":           {mapping(func(*countContext) error { <-hang; return nil }), []string{"timed out", "mapreduce.task.timeout"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, with := newSandbox(t, content), settings{splitSize: "9", "n": "many"}
-			if name == "hang" {
+			if strings.HasPrefix(name, "hang") {
 				with["mapreduce.task.timeout"] = "200"
 			}
 			_, err := s.run(t.Context(), jobOf(c.plan), with, "new/parent/out", "in")

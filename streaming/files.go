@@ -17,6 +17,7 @@ type splitRequest struct {
 
 	// A built-in format sets these.
 	mapFiles    bool // a MapFile stands for its data
+	memory      int  // for each core, to decode a split in
 	taskForEach bool // small splits are not to share tasks
 }
 
@@ -136,6 +137,7 @@ func isHidden(info storage.Info) bool { return strings.ContainsAny(info.Path.Bas
 
 // appendFiles appends a file, or the files in a folder.
 func (t *Task) appendFiles(files []storage.Info, info storage.Info, named bool) ([]storage.Info, error) {
+	t.KeepAlive()
 	switch {
 	case info.Kind == storage.Regular:
 		return append(files, info), nil

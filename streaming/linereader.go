@@ -15,7 +15,7 @@ const (
 )
 
 func recordDelimiter(t *Task) []byte {
-	return []byte(t.settings.String("textinputformat.record.delimiter", ""))
+	return []byte(t.settings.String(delimiterSetting, ""))
 }
 
 // A lineReader reads the lines of a split, compressed or not.

@@ -84,7 +84,7 @@ func isRegistered(name string) bool {
 // [Run] itself calls Init first thing in main, with all its jobs; [Main] does so
 // for its own. In a process that was started to run a task, Init runs it and exits.
 func Init(jobs ...Job) {
-	jobs = Chain("", jobs...).stages
+	jobs = steps(jobs)
 	for _, job := range jobs {
 		registered.Store(job.Name, true)
 	}

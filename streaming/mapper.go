@@ -36,10 +36,18 @@ func Map[KI, VI, K, V any](input InputFormat[KI, VI], f func(c *Context[K, V], k
 
 // MapTask returns a mapper that calls f once for each split, even an empty one.
 // What f does before its loop over the records is set-up, and what it does after
-// is clean-up.
+// is clean-up. There can be only one loop.
 func MapTask[KI, VI, K, V any](input InputFormat[KI, VI], f func(c *Context[K, V], records iter.Seq2[KI, VI]) error) Mapper[K, V] {
 	run := func(c *Context[K, V], limit int64) error {
-		return f(c, func(yield func(KI, VI) bool) { readSplit(c.Task, input, limit, yield) })
+		started := false
+		return f(c, func(yield func(KI, VI) bool) {
+			if started {
+				c.runtime.Fail(errors.New("a split's records can be gone through only once"))
+				return
+			}
+			started = true
+			readSplit(c.Task, input, limit, yield)
+		})
 	}
 	return Mapper[K, V]{[]mapInput[K, V]{{nil, input.Splits, run}}}
 }

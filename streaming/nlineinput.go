@@ -47,6 +47,7 @@ func appendLineSplits(t *Task, splits []Split, file Split, n int) ([]Split, erro
 	delimiter := recordDelimiter(t)
 	reader, endSize := lines.NewReader(text, delimiter, readBufferSize), int64(max(len(delimiter), 1))
 	for begin := int64(0); ; begin = reader.Offset() {
+		t.KeepAlive()
 		for range n {
 			if _, ok := reader.Next(); !ok {
 				break

@@ -72,18 +72,16 @@ func outputCodec(settings *conf.Reader) (*codec.Codec, error) {
 	return chosen.With(codec.Options(seqconf.WriterOptions(settings).Levels))
 }
 
-// codecMemory returns what a core needs to decompress the input and compress the output.
-func codecMemory(maps []task.Spec, settings *conf.Reader) int64 {
+// formatMemory returns what a core needs to decode the input and compress the output.
+func formatMemory(maps []task.Spec, settings *conf.Reader) int64 {
 	reading, writing := 0, 0
 	for _, spec := range maps {
 		for _, split := range spec.Splits {
-			if c, _ := codec.BySuffix(split.Path); c != nil {
-				reading = max(reading, c.ReaderMemory(1), c.ReaderMemory(2)/2)
-			}
+			reading = max(reading, split.Memory)
 		}
 	}
 	if c, _ := outputCodec(settings); c != nil {
-		writing = max(c.WriterMemory(1), c.WriterMemory(2)/2)
+		writing = max(c.WriterMemory(1), c.WriterMemory(2)/2, sequenceFileMemory)
 	}
 	return int64(reading + writing)
 }

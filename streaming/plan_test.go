@@ -154,6 +154,12 @@ func TestChain(t *testing.T) {
 	want := files{"in": "b a b\n", "out/_SUCCESS": "", "out/part-r-00000": "1\ta\n2\tb\n"}
 	checkFiles(t, s.tree("."), want)
 
+	with := settings{"textinputformat.record.delimiter": " ", "mapreduce.output.textoutputformat.separator": ","}
+	if _, err = s.run(t.Context(), streaming.Chain("both", jobOf(wordCount()), jobOf(byCount)), with, "commas", "in"); err != nil {
+		t.Error(err)
+	}
+	want["commas/_SUCCESS"], want["commas/part-r-00000"] = "", "1,a\n2,b\n"
+
 	_, err = s.run(t.Context(), streaming.Chain("both", jobOf(wordCount()), jobOf(byCount), jobOf(byCount)), nil, "failed", "in")
 	checkError(t, err, "invalid syntax")
 	checkFiles(t, s.tree("."), want)

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/gohadoop/gohadoop/conf"
-	"github.com/gohadoop/gohadoop/internal/guard"
 	"github.com/gohadoop/gohadoop/internal/local"
 	"github.com/gohadoop/gohadoop/internal/storage"
 	"github.com/gohadoop/gohadoop/internal/task"
@@ -83,15 +82,16 @@ func submit(ctx context.Context, job Job, runtimeJob *task.Job, options Options)
 	s.Job.Program = program
 
 	c := task.NewContext(ctx, s.Job, task.Spec{Kind: task.Map}, s.Resources.Cores)
-	err = guard.Call(func() (err error) {
-		s.Maps, err = program.prepare(c, options.Inputs)
+	var maps []task.Spec
+	err = task.Watch(c, func() (err error) {
+		maps, err = program.prepare(c, options.Inputs)
 		return err
-	})
-	if err := c.Close(err); err != nil {
+	}, func() {})
+	if err != nil {
 		return s, err
 	}
 
-	s.Resources = s.Resources.Reserve(codecMemory(s.Maps, settings.Reader()))
+	s.Maps, s.Resources = maps, s.Resources.Reserve(formatMemory(maps, settings.Reader()))
 	s.Job.Staging = s.Committer.Staging()
 	if !settings.Reader().Has("mapreduce.job.name") {
 		settings.Set("mapreduce.job.name", job.Name)

@@ -29,6 +29,9 @@ func SequenceFileTextInput() InputFormat[string, string] {
 	}}
 }
 
+// sequenceFileMemory is about what a reader or writer needs, with blocks of the usual size.
+const sequenceFileMemory = 6 << 20
+
 type sequenceInput[K, V any] struct {
 	records func(*seqfile.Reader) iter.Seq2[K, V]
 }
@@ -38,7 +41,7 @@ func (sequenceInput[K, V]) Splits(t *Task) ([]Split, error) {
 		return nil, err
 	}
 	if t.planning != nil {
-		t.planning.mapFiles = true
+		t.planning.mapFiles, t.planning.memory = true, sequenceFileMemory
 	}
 	return t.FileSplits(func(string) bool { return true })
 }

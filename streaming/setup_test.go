@@ -33,6 +33,14 @@ var mainJob = streaming.Job{Name: "main", Build: func(s *conf.Reader) (streaming
 	if s.Has("test.reducer") {
 		return streaming.Commands{Mapper: "cat", Reducer: s.String("test.reducer", "")}, nil
 	}
+	if s.Has("test.peak") {
+		// The process's own status, since rusage counts its parent's memory too.
+		return reducing(func(*countContext, *countGroup) error {
+			status, err := os.ReadFile("/proc/self/status")
+			_, _ = os.Stdout.Write(status)
+			return err
+		}), nil
+	}
 	return wordCount(), nil
 }}
 

@@ -129,3 +129,28 @@ func TestKillLeavesNoOutputAndTheNextRunClearsUp(t *testing.T) {
 		t.Errorf("%d files, with the part %q", len(left), left["out/part-r-00000"])
 	}
 }
+
+func TestBackgroundProcessDoesNotHoldUpTheJob(t *testing.T) {
+	s := newSandbox(t, files{"in": "a\n"})
+	if output, err := s.command(":", "-D", "test.reducer=sh -c 'sleep 1000 >/dev/null & echo $!'", "in", "out").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	awaitEnd(t, strings.TrimSpace(s.tree("out")["part-00000"]))
+}
+
+func TestPeakMemoryStaysWithinTheBudget(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector, which runs the short tests, has memory of its own")
+	}
+	// Held at once, the map output would take 100 MB.
+	s := newSandbox(t, files{"in": strings.Repeat("0 1 2 3 4 5 6 7 8 9\n", 1000000) + "bad"})
+	cmd := s.command(":", "-D", "gohadoop.memory=16m", "-D", "test.peak=true", "in", "out")
+	output, err := cmd.CombinedOutput()
+	var kilobytes int
+	if _, peak, ok := strings.Cut(string(output), "VmHWM:"); ok {
+		_, _ = fmt.Sscan(peak, &kilobytes)
+	}
+	if err != nil || kilobytes == 0 || kilobytes > (16+64)<<10 {
+		t.Errorf("%v, with a peak of %d kB:\n%s", err, kilobytes, output)
+	}
+}

@@ -37,7 +37,7 @@ func listSplits[K, V any](c *task.Context, mapper Mapper[K, V], inputs []string,
 		for _, s := range splits {
 			all = append(all, task.Split{
 				Mapper: i, Path: s.Path, Start: s.Start, Length: s.Length, Data: s.Data,
-				Alone: t.planning.taskForEach || s.Path == "",
+				Alone: t.planning.taskForEach || s.Path == "", Memory: t.planning.memory,
 			})
 		}
 	}

@@ -75,13 +75,15 @@ func (t *Task) Open(name string) (File, error) {
 // task, and what is still open when the task ends is closed.
 func (t *Task) Create(name string) (io.WriteCloser, error) { return t.runtime.Create(name) }
 
+const baseNameSetting = "mapreduce.output.basename"
+
 // PartName returns the name of the task's part file, such as part-r-00000.
 func (t *Task) PartName() string {
 	base := t.outputName
 	if base == "" && t.streamingNames {
 		return fmt.Sprintf("part-%05d", t.Number())
 	} else if base == "" {
-		base = t.settings.Trimmed("mapreduce.output.basename", "part")
+		base = t.settings.Trimmed(baseNameSetting, "part")
 	}
 	return fmt.Sprintf("%s-%s-%05d", base, t.runtime.Spec.Kind, t.Number())
 }

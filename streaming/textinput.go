@@ -11,6 +11,12 @@ import (
 	"github.com/gohadoop/gohadoop/writable"
 )
 
+const (
+	delimiterSetting      = "textinputformat.record.delimiter"
+	maxLineSetting        = "mapreduce.input.linerecordreader.line.maxlength"
+	inputSeparatorSetting = "mapreduce.input.keyvaluelinerecordreader.key.value.separator"
+)
+
 // TextInput reads files as lines, each with its byte offset as the key. A line
 // ends at LF, CRLF or CR, or at the setting textinputformat.record.delimiter. A
 // UTF-8 byte order mark is dropped, and all other bytes come as they are. Files
@@ -45,8 +51,10 @@ func (textInput) Splits(t *Task) ([]Split, error) {
 		return compression == nil || compression.Splittable() && !overlaps
 	})
 	for _, split := range splits {
-		if _, err := codec.BySuffix(split.Path); err != nil {
+		if c, err := codec.BySuffix(split.Path); err != nil {
 			return nil, fmt.Errorf("%s: %w", split.fileName(), err)
+		} else if c != nil {
+			t.planning.memory = max(t.planning.memory, c.ReaderMemory(1), c.ReaderMemory(2)/2)
 		}
 	}
 	return splits, err
@@ -58,7 +66,7 @@ func (f textInput) Read(t *Task, split Split, yield func(int64, string) bool) er
 		return err
 	}
 	defer reader.close()
-	maxLength := t.settings.Int64("mapreduce.input.linerecordreader.line.maxlength", noLimit)
+	reader.MaxLength = t.settings.Int(maxLineSetting, 0)
 	var blocks writable.DataInput
 	for line, ok := reader.Next(); ok; line, ok = reader.Next() {
 		if reader.LineOffset == 0 && !f.anyEncoding && isUTF16(line) {
@@ -67,7 +75,7 @@ func (f textInput) Read(t *Task, split Split, yield func(int64, string) bool) er
 		if !f.lends {
 			line = blocks.Keep(line)
 		}
-		if reader.Offset()-reader.LineOffset < maxLength && !yield(reader.LineOffset, asString(line)) {
+		if !yield(reader.LineOffset, asString(line)) {
 			return nil
 		}
 	}
@@ -90,10 +98,9 @@ func KeyValueInput() InputFormat[string, string] { return keyValueInput{} }
 type keyValueInput struct{ textInput }
 
 func (f keyValueInput) Read(t *Task, split Split, yield func(key, value string) bool) error {
-	const setting = "mapreduce.input.keyvaluelinerecordreader.key.value.separator"
-	separator := t.settings.String(setting, "\t")
+	separator := t.settings.String(inputSeparatorSetting, "\t")
 	if separator == "" {
-		return errors.New(setting + " is empty")
+		return errors.New(inputSeparatorSetting + " is empty")
 	}
 	return f.textInput.Read(t, split, func(_ int64, line string) bool {
 		key, value, _ := strings.Cut(line, separator)

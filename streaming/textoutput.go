@@ -9,6 +9,8 @@ import (
 )
 
 const (
+	outputSeparatorSetting = "mapreduce.output.textoutputformat.separator"
+
 	writeBufferSize = 256 << 10
 	// namedBufferSize is small because a task may have thousands of named outputs.
 	namedBufferSize = 16 << 10
@@ -37,7 +39,7 @@ func (textOutput[K, V]) Open(t *Task) (_ RecordWriter[K, V], err error) {
 		w.bufferSize = namedBufferSize
 	}
 	if w.hasKey && w.hasValue {
-		w.separator = t.settings.String("mapreduce.output.textoutputformat.separator", "\t")
+		w.separator = t.settings.String(outputSeparatorSetting, "\t")
 	}
 	if w.keys, w.values, err = recordCodecs[K, V]("output"); err != nil {
 		return nil, err

@@ -71,7 +71,7 @@ func sampleKeys[K, V any](c *task.Context, mapper Mapper[K, V], splits []task.Sp
 		begun := (offset + spacing - 1) / spacing
 		offset += split.Length + 1
 		if n := (offset+spacing-1)/spacing - begun; n > 0 {
-			room = n * maxSampleBytes / windows
+			room = min(room, 0) + n*maxSampleBytes/windows
 			if err := mapper.run(out, split, n*recordsPerWindow); err != nil {
 				return nil, fmt.Errorf("sample the input: %w", err)
 			}

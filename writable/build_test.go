@@ -40,7 +40,11 @@ func TestUnsupportedTypes(t *testing.T) {
 		"CompareTo of writable_test.oddCompare must": errorOf[oddCompare](),
 		"needs a JavaClass method to be in a map":    errorOf[writable.Map[string, employee]](),
 		"can only be the key or value of a Map":      errorOf[struct{ A writable.Any }](),
-		"field note: an embedded Writable's methods": errorOf[struct {
+		"field MD5Hash: an embedded type's String method": errorOf[struct {
+			writable.MD5Hash
+			Extra int
+		}](),
+		"field note: an embedded type's Write method": errorOf[struct {
 			note
 			Extra int
 		}](),

@@ -81,10 +81,18 @@ func checkReceivers(t reflect.Type) error {
 	if t.Size() > 0 && t.Kind() != reflect.Map && t.Implements(reflect.TypeFor[Writable]()) {
 		return fmt.Errorf("ReadFields of %v needs a pointer receiver", t)
 	}
-	if t.Kind() == reflect.Struct && t.NumField() > 1 {
-		for f := range t.Fields() {
-			if f.Anonymous && isHandWritten(f.Type) {
-				return fmt.Errorf("field %s: an embedded Writable's methods would leave out the other fields; give the field a name", f.Name)
+	return checkEmbedded(t)
+}
+
+// checkEmbedded refuses a field whose methods would stand for its whole struct.
+func checkEmbedded(t reflect.Type) error {
+	if t.Kind() != reflect.Struct || t.NumField() < 2 {
+		return nil
+	}
+	for f := range t.Fields() {
+		for _, name := range []string{"Write", "ReadFields", "String", "HashCode", "JavaClass"} {
+			if _, ok := reflect.PointerTo(f.Type).MethodByName(name); ok && f.Anonymous {
+				return fmt.Errorf("field %s: an embedded type's %s method would leave out the other fields; give the field a name", f.Name, name)
 			}
 		}
 	}
@@ -117,6 +125,9 @@ func (o *ops) hashAndPrintAsBytes() {
 
 // applyMethods replaces defaults with t's optional methods.
 func applyMethods(o *ops, t reflect.Type) error {
+	if err := checkEmbedded(t); err != nil {
+		return err
+	}
 	if c, ok := reflect.TypeAssert[classNamer](reflect.New(t)); ok {
 		o.class = c.JavaClass()
 	}

@@ -11,6 +11,8 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"syscall"
+	"time"
 
 	"github.com/gohadoop/gohadoop/internal/guard"
 )
@@ -33,9 +35,17 @@ type Command struct {
 	// Stop, if not nil, is called as soon as the command has failed, and must
 	// make Feed and Read return soon.
 	Stop func()
+	// Warn gives the program a signal and a moment to clean up, before it is killed.
+	Warn bool
 	// IgnoreExitStatus makes every exit a success.
 	IgnoreExitStatus bool
 }
+
+const (
+	warningTime = 3 * time.Second
+	// escapedTime is how long stderr is read while a process outside the group holds it.
+	escapedTime = 10 * time.Second
+)
 
 // An ExitError reports a program that ended badly.
 type ExitError struct {
@@ -67,9 +77,15 @@ func (c Command) Run(ctx context.Context) error {
 
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	stopped := make(chan struct{})
+	exited, stopped := make(chan struct{}), make(chan struct{})
 	disarm := context.AfterFunc(ctx, func() {
 		defer close(stopped)
+		if c.Warn && cmd.Process.Signal(syscall.SIGTERM) == nil {
+			select {
+			case <-exited:
+			case <-time.After(warningTime):
+			}
+		}
 		kill(cmd.Process)
 		if c.Stop != nil {
 			c.Stop()
@@ -78,7 +94,7 @@ func (c Command) Run(ctx context.Context) error {
 	})
 
 	var messages tail
-	var input, output sync.WaitGroup
+	var input, output, log sync.WaitGroup
 	serve := func(group *sync.WaitGroup, stream *os.File, f func() error) {
 		group.Add(1)
 		go guard.Run(f, func(err error) {
@@ -91,7 +107,7 @@ func (c Command) Run(ctx context.Context) error {
 	}
 	serve(&input, streams.stdin, func() error { c.Feed(streams.stdin); return nil })
 	serve(&output, streams.stdout, func() error { return c.Read(streams.stdout) })
-	serve(&output, streams.stderr, func() error { messages.read(streams.stderr, c.Log); return nil })
+	serve(&log, streams.stderr, func() error { messages.read(streams.stderr, c.Log); return nil })
 
 	exit := &ExitError{}
 	if err := cmd.Wait(); cmd.ProcessState == nil {
@@ -99,7 +115,15 @@ func (c Command) Run(ctx context.Context) error {
 	} else if exit.State = cmd.ProcessState; err != nil && !c.IgnoreExitStatus {
 		fail(exit)
 	}
+	close(exited)
 	output.Wait()
+	// What the program has left in the background may hold stderr open for ever.
+	stragglers := time.AfterFunc(lastWords, func() {
+		kill(cmd.Process)
+		_ = streams.stderr.SetReadDeadline(time.Now().Add(escapedTime))
+	})
+	log.Wait()
+	stragglers.Stop()
 	kill(cmd.Process)
 	_ = streams.stdin.Close()
 	input.Wait()

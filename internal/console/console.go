@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync"
 	"syscall"
 	"time"
@@ -27,6 +28,10 @@ const (
 func RunJob(name string, run func(progress func(maps, reduces float64), log io.Writer) (fmt.Stringer, error)) error {
 	// Losing the reader of stderr must not end the job before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	// Large records make much garbage, which the job's memory budget does not cover.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
+	}
 	d := &display{out: os.Stderr, start: time.Now()}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		d.bar = newBar(d.out)

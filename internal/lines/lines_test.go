@@ -100,3 +100,18 @@ func TestErrorIsNotTheEndOfALine(t *testing.T) {
 		t.Fatalf("got %q, %v, %v", line, ok, r.Err())
 	}
 }
+
+func TestMaxLengthDropsLinesWithoutKeepingThem(t *testing.T) {
+	text := "abc\n" + strings.Repeat("x", 1000) + "\r\nabcd\nab\r\n" + strings.Repeat("y", 1000)
+	for size := 2; size < 12; size++ {
+		split := NewSplit(strings.NewReader(text), 0, 0, func(int64) bool { return false }, nil, size)
+		split.MaxLength = 5
+		var got []string
+		for line, ok := split.Next(); ok; line, ok = split.Next() {
+			got = append(got, string(line))
+		}
+		if !slices.Equal(got, []string{"abc", "ab"}) || cap(split.buffer) > 16 {
+			t.Errorf("buffer of %d: got %q, with a buffer of %d", size, got, cap(split.buffer))
+		}
+	}
+}

@@ -13,7 +13,7 @@ type Reader struct {
 	source    io.Reader
 	delimiter []byte
 	buffer    []byte
-	size      int   // of the buffer when no long line has stretched it
+	size      int   // of one read
 	at        int   // the start of the next line
 	base      int64 // the stream offset of buffer[0]
 	err       error
@@ -42,15 +42,25 @@ func (r *Reader) Err() error {
 
 // Next returns a line without its end. It is valid until the next call.
 func (r *Reader) Next() (line []byte, ok bool) {
+	line, ok, _ = r.next(0)
+	return line, ok
+}
+
+// next stops reading, inside the line, once that has reached a positive limit.
+func (r *Reader) next(limit int) (line []byte, ok, tooLong bool) {
 	for {
 		if end, next := r.findEnd(); next >= 0 {
+			tooLong = limit > 0 && next-r.at >= limit
 			line, r.at = r.buffer[r.at:end], next
-			return line, true
+			return line, true, tooLong
+		}
+		if limit > 0 && len(r.buffer)-r.at >= limit {
+			return nil, false, true
 		}
 		if r.err != nil {
 			// A line that an error cut short is not a line.
 			line, r.at = r.buffer[r.at:], len(r.buffer)
-			return line, len(line) > 0 && r.Err() == nil
+			return line, len(line) > 0 && r.Err() == nil, false
 		}
 		r.fill()
 	}
@@ -116,8 +126,6 @@ func (r *Reader) fill() {
 	switch {
 	case len(unread) == cap(r.buffer):
 		r.buffer = append(make([]byte, 0, 2*len(unread)), unread...)
-	case cap(r.buffer) > r.size && len(unread) < r.size/2:
-		r.buffer = append(make([]byte, 0, r.size), unread...)
 	case r.at > 0:
 		r.buffer = append(r.buffer[:0], unread...)
 	}

@@ -14,6 +14,8 @@ type Split struct {
 	*Reader
 	// LineOffset is where the last line began.
 	LineOffset int64
+	// MaxLength, if positive, drops each line that has so many bytes with its end.
+	MaxLength int
 
 	beyond  func(offset int64) bool
 	endSize int64 // the length of a line end, as far as ownership goes
@@ -36,11 +38,15 @@ func NewSplit(source io.Reader, from, start int64, beyond func(offset int64) boo
 // Next returns the split's next line, which is valid until the next call. The
 // first line of the stream comes without its UTF-8 byte order mark.
 func (s *Split) Next() (line []byte, ok bool) {
-	offset := s.Offset()
-	if s.done || offset > 0 && s.beyond(offset-s.endSize) {
-		return nil, false
+	var offset int64
+	for tooLong := true; tooLong; {
+		if offset = s.Offset(); s.done || offset > 0 && s.beyond(offset-s.endSize) {
+			return nil, false
+		}
+		if line, ok, tooLong = s.next(s.MaxLength); tooLong && !ok {
+			s.done = !s.skip(s.beyond)
+		}
 	}
-	line, ok = s.Reader.Next()
 	s.LineOffset = offset
 	if offset == 0 && bytes.HasPrefix(line, byteOrderMark) {
 		line = line[len(byteOrderMark):]

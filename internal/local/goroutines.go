@@ -10,7 +10,7 @@ import (
 // spaces it out without changing a setting of the whole process.
 const (
 	minBallast = 4 << 20
-	maxBallast = 16 << 20
+	maxBallast = 32 << 20
 )
 
 // goroutines runs attempts in this process, which hand runs over in memory.
@@ -22,7 +22,7 @@ type goroutines struct {
 }
 
 func newGoroutines(slots, arena int, runMemory int64, tempDir string) *goroutines {
-	// As much garbage again piles up between collections.
+	// Up to as much garbage again piles up between collections.
 	ballast := min(max(runMemory/8, minBallast), maxBallast)
 	return &goroutines{
 		store: shuffle.NewStore(runMemory-2*ballast, tempDir), arena: arena,

@@ -140,6 +140,7 @@ func (r *runner) runTasks(ctx context.Context, fail func(error)) {
 		var runs []shuffle.Run
 		for _, m := range maps {
 			runs = append(runs, m.output[partition]...)
+			m.output[partition] = nil
 		}
 		spec := task.Spec{Kind: task.Reduce, Number: partition}
 		reduces[partition] = &localTask{spec: spec, input: runs, size: shuffle.TotalSize(runs)}

@@ -70,6 +70,7 @@ func (p *processes) exchange(c *task.Context, stem string, req *request) (*respo
 	}
 	command := child.Command{
 		Path: p.program, Args: []string{p.program}, Env: append(os.Environ(), taskVariable+"="+stem),
+		Warn: true, // It may have children of its own.
 		Feed: func(io.Writer) {},
 		Read: func(stdout io.Reader) error {
 			_, err := io.Copy(c.Job.Log, stdout)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 )
 
 // Exit statuses that every command shares.
@@ -18,6 +19,8 @@ const (
 	// exitSignal plus its number is the shell's status for death by a signal.
 	exitSignal = 128
 )
+
+const cleanUpTime = 3 * time.Second
 
 type exitError struct {
 	error
@@ -53,8 +56,10 @@ func Run(name string, main func(context.Context) error) int {
 	}
 	go func() {
 		s := (<-signals).(syscall.Signal)
-		signal.Stop(signals) // A second signal ends the process at once.
 		cancel(WithExitCode(fmt.Errorf("stopped by a signal (%v)", s), exitSignal+int(s)))
+		// timeout(1) sends two at once. A later one ends the process as it is.
+		time.Sleep(cleanUpTime)
+		signal.Stop(signals)
 	}()
 
 	err := main(ctx)

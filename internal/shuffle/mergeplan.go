@@ -24,21 +24,29 @@ type MergeOptions struct {
 // Merge opens a merge of runs, in the worker's arena. If that cannot buffer them
 // all, neighbouring runs are first merged into longer ones.
 func (w *Worker) Merge(runs []Run, options MergeOptions) (*Merger, error) {
-	var pass *spillFile // holds the results of the last pass
+	var passes []*spillFile
+	discardAllBut := func(needed []Run) {
+		passes = slices.DeleteFunc(passes, func(file *spillFile) bool {
+			unused := !slices.ContainsFunc(needed, func(r Run) bool { return r.file == file.File })
+			if unused {
+				file.discard()
+			}
+			return unused
+		})
+	}
 	for w.excess(runs) > 0 {
-		var next *spillFile
+		var file *spillFile
 		var err error
-		if runs, err = w.mergePass(runs, options, &next); err != nil {
+		if runs, err = w.mergePass(runs, options, &file); file != nil {
+			passes = append(passes, file)
+		}
+		if discardAllBut(runs); err != nil {
 			return nil, err
 		}
-		if pass != nil && !slices.ContainsFunc(runs, func(r Run) bool { return r.file == pass.File }) {
-			pass.discard()
-		}
-		pass = next
 	}
 	merger := w.open(runs, options)
-	if pass != nil {
-		merger.stops = append(merger.stops, pass.discard)
+	if len(passes) > 0 {
+		merger.stops = append(merger.stops, func() { discardAllBut(nil) })
 	}
 	return merger, nil
 }

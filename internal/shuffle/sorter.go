@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"bytes"
 	"encoding/binary"
 	"io"
 	"unsafe"
@@ -102,15 +103,17 @@ func (s *Sorter) addWhenFull(partition int, record []byte, keyLen int) error {
 		s.size, s.free = grown, s.free+grown-s.size
 		return s.Add(partition, record, keyLen)
 	}
-	// Encoding first also moves the record out of the way of the index.
-	alone := appendRecord(nil, record[:keyLen], record[keyLen:], false)
+	if unsafe.SliceData(record) == unsafe.SliceData(s.Space()) {
+		record = bytes.Clone(record) // It lies where the index goes.
+	}
 	if err := s.Flush(); err != nil {
 		return err
 	}
 	if len(record)+s.overhead <= s.free {
-		return s.Add(partition, alone[len(alone)-len(record):], keyLen)
+		return s.Add(partition, record, keyLen)
 	}
-	return s.spill(partition, &oversizedSource{alone})
+	alone := make([]byte, 0, maxRecordHeader+len(record))
+	return s.spill(partition, &oversizedSource{appendRecord(alone, record[:keyLen], record[keyLen:], false)})
 }
 
 // Flush sorts and spills whatever the sorter holds.

@@ -8,7 +8,7 @@ import (
 // partition's runs, in input order. A map task returns the runs of each partition.
 func Run(c *Context, worker *shuffle.Worker, input []shuffle.Run) ([][]shuffle.Run, error) {
 	var output [][]shuffle.Run
-	err := watch(c, func() (err error) {
+	err := Watch(c, func() (err error) {
 		if c.Spec.Kind == Reduce {
 			return runReduce(c, worker, input)
 		}

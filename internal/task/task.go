@@ -100,6 +100,8 @@ type Split struct {
 	Data          []byte
 	// Alone keeps the split from sharing a task with others.
 	Alone bool
+	// Memory is what reading it needs on each core, beyond a plain buffer.
+	Memory int
 }
 
 // Size returns the bytes of input that a map task has.

@@ -19,18 +19,20 @@ type stuckError struct{ error }
 
 func (e stuckError) Unwrap() []error { return []error{e.error, ErrStuck} }
 
-// watch runs an attempt's work on a goroutine of its own, so that code which
+// Watch runs an attempt's work on a goroutine of its own, so that code which
 // hangs, panics or ends that goroutine still comes to an error. It stops an
-// attempt that shows no life for mapreduce.task.timeout.
-func watch(c *Context, work func() error, finally func()) error {
+// attempt that shows no life for mapreduce.task.timeout. Once work has ended, it
+// closes c and calls finally.
+func Watch(c *Context, work func() error, finally func()) error {
 	settings := c.Job.Settings.Reader()
 	timeout := settings.Duration("mapreduce.task.timeout", 10*time.Minute, time.Millisecond)
 	if settings.Err() != nil {
 		c.Fail(settings.Err())
 		work = c.Failure
 	}
-	finished := make(chan error, 1)
+	returned, finished := make(chan struct{}), make(chan error, 1)
 	go guard.Run(work, func(err error) {
+		close(returned)
 		err = c.Close(err)
 		finally()
 		finished <- err
@@ -52,12 +54,24 @@ func watch(c *Context, work func() error, finally func()) error {
 				c.Fail(fmt.Errorf("timed out: no input, output or report for %v (mapreduce.task.timeout)", timeout))
 			}
 		case <-c.Done():
-			select {
-			case err := <-finished:
-				return err
-			case <-time.After(stopGrace):
+			if !closesWithin(returned, stopGrace) {
 				return stuckError{c.Failure()}
 			}
+			return <-finished
 		}
+	}
+}
+
+func closesWithin(signal <-chan struct{}, limit time.Duration) bool {
+	select {
+	case <-signal:
+	case <-time.After(limit):
+	}
+	// If the process was suspended both are ready, and the signal must win.
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
 	}
 }
