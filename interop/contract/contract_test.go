@@ -40,7 +40,9 @@ func TestHadoopsOwnTests(t *testing.T) {
 			jvm = jvm.MustCompile(t, "java/standin").WithFlags("-Dgohadoop.command=" + filepath.Join(bin, "gohadoop"))
 		}
 		for _, g := range chosen {
-			t.Run(g.name, func(t *testing.T) { g.check(t, jvm.Version, g.run(t, jvm)) })
+			if len(g.classes(jvm.Version)) > 0 {
+				t.Run(g.name, func(t *testing.T) { g.check(t, jvm.Version, g.run(t, jvm)) })
+			}
 		}
 	})
 }
@@ -56,19 +58,23 @@ func writeResources(t *testing.T) string {
 	return dir
 }
 
-// run returns the report of RunSuites.
-func (g group) run(t *testing.T, jvm hadoop.JVM) string {
+func (g group) classes(version hadoop.Version) []string {
 	suites := g.suites
-	if jvm.Version == hadoop.V3 {
+	if version == hadoop.V3 {
 		suites = slices.Concat(suites, g.suites3)
 	}
 	var classes []string
 	for _, suite := range suites {
 		classes = append(classes, classPrefix+suite)
 	}
+	return classes
+}
+
+// run returns the report of RunSuites.
+func (g group) run(t *testing.T, jvm hadoop.JVM) string {
 	dir := t.TempDir()
 	cmd := jvm.WithFlags("-ea", "-Dtest.build.data="+dir, "-Dgohadoop.durable="+strconv.FormatBool(g.durable)).
-		Command(t.Context(), "RunSuites", classes...)
+		Command(t.Context(), "RunSuites", g.classes(jvm.Version)...)
 	cmd.Dir = dir
 	// An interrupted JVM still ends its clusters.
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
@@ -87,6 +93,9 @@ func (g group) check(t *testing.T, version hadoop.Version, report string) {
 			t.Fatalf("RunSuites printed %q", line)
 		}
 		outcome, test := fields[0], strings.TrimPrefix(fields[1], classPrefix)+"."+fields[2]
+		if reason, ok := g.except[test]; ok {
+			outcome, fields[3] = "skip", reason
+		}
 		counts[outcome]++
 		switch trace := strings.Split(fields[3], "\x00"); outcome {
 		case "fail":
@@ -97,6 +106,6 @@ func (g group) check(t *testing.T, version hadoop.Version, report string) {
 	}
 	t.Logf("outcomes: %v", counts)
 	if counts["pass"] < max(1, g.passes[version]) {
-		t.Errorf("%d tests passed, and %d do on real HDFS", counts["pass"], g.passes[version])
+		t.Errorf("%d tests passed, want %d", counts["pass"], g.passes[version])
 	}
 }

@@ -10,12 +10,25 @@ type group struct {
 	durable bool // the clusters keep their files in a folder, and not in memory
 	// The classes, without "org.apache.hadoop.", in both versions and in Hadoop 3 alone.
 	suites, suites3 []string
-	// passes is how many tests pass against real HDFS. Hadoop's contract tests skip what a
-	// file system seems to lack, so no failure is not enough.
+	// except gives, for a test whose outcome is not counted, the reason.
+	except map[string]string
+	// passes is how many tests must pass. Hadoop's tests skip what a file system seems to
+	// lack, so no failure is not enough.
 	passes map[hadoop.Version]int
 }
 
-const contract = "fs.contract.hdfs.TestHDFSContract"
+const (
+	contract    = "fs.contract.hdfs.TestHDFSContract"
+	snapshot    = "hdfs.server.namenode.snapshot.Test"
+	originalACL = snapshot + "AclWithSnapshot.testOriginalAclEnforcedForSnapshot"
+)
+
+// Why a test's outcome is not counted.
+const (
+	symlinks  = "symbolic links are not modelled"
+	wording   = "it expects Hadoop 3.4's own words in an error"
+	internals = "it reaches into the NameNode's Java objects"
+)
 
 var groups = []group{
 	{
@@ -30,6 +43,41 @@ var groups = []group{
 			contract + "PathHandle", contract + "SafeMode", contract + "SetTimes", contract + "Unbuffer", contract + "VectoredRead",
 		},
 		passes: map[hadoop.Version]int{hadoop.V2: 81, hadoop.V3: 320},
+	},
+	{
+		// HDFS's own tests, as far as they use only a client. Some restart the cluster.
+		name: "hdfs", durable: true,
+		suites3: []string{
+			"fs.TestFcHdfsCreateMkdir", "fs.TestFcHdfsPermission", "fs.TestFcHdfsSetUMask", "fs.TestGlobPaths",
+			"fs.TestHDFSFileContextMainOperations", "fs.permission.TestStickyBit",
+			"hdfs.TestByteBufferPread", "hdfs.TestClose", "hdfs.TestExtendedAcls", "hdfs.TestFSInputChecker",
+			"hdfs.TestFSOutputSummer", "hdfs.TestFileAppend2", "hdfs.TestFileConcurrentReader", "hdfs.TestFileStatus",
+			"hdfs.TestFsShellPermission",
+			"hdfs.TestGetFileChecksum", "hdfs.TestHDFSTrash", "hdfs.TestListFilesInDFS", "hdfs.TestModTime",
+			"hdfs.TestMultiThreadedHflush", "hdfs.TestRestartDFS", "hdfs.TestSeekBug", "hdfs.TestSnapshotCommands",
+			snapshot + "AclWithSnapshot", snapshot + "DisallowModifyROSnapshot", snapshot + "FileContextSnapshot",
+			snapshot + "SnapshotFileLength", snapshot + "SnapshotListing", snapshot + "SnapshotNameWithInvalidCharacters",
+			snapshot + "XAttrWithSnapshot",
+		},
+		except: map[string]string{
+			"fs.TestGlobPaths.testGlobFillsInSchemeOnFC":            symlinks,
+			"fs.TestGlobPaths.testGlobFillsInSchemeOnFS":            symlinks,
+			snapshot + "DisallowModifyROSnapshot.testCreateSymlink": symlinks,
+
+			"fs.permission.TestStickyBit.testAclGeneralSBBehavior": wording,
+			"fs.permission.TestStickyBit.testGeneralSBBehavior":    wording,
+			"hdfs.TestSnapshotCommands.testMaxSnapshotLimit":       wording,
+			"hdfs.TestSnapshotCommands.testMkdirUsingReservedName": wording,
+
+			snapshot + "AclWithSnapshot.testDeDuplication":                     internals,
+			originalACL + "ContentsAfterChange":                                internals,
+			originalACL + "ContentsAfterRemoval":                               internals,
+			originalACL + "RootAfterChange":                                    internals,
+			originalACL + "RootAfterRemoval":                                   internals,
+			snapshot + "XAttrWithSnapshot.testXAttrForSnapshotRootAfterChange": internals,
+			snapshot + "XAttrWithSnapshot.testXAttrForSnapshotRootAfterRemove": internals,
+		},
+		passes: map[hadoop.Version]int{hadoop.V3: 236},
 	},
 }
 

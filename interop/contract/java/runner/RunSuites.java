@@ -1,4 +1,6 @@
 import java.io.PrintStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.notification.Failure;
@@ -18,6 +20,9 @@ public class RunSuites extends RunListener {
     System.setOut(System.err);
     for (String suite : suites) {
       junit.run(Class.forName(suite));
+      // Some suites stay logged in as another user.
+      UserGroupInformation.setLoginUser(null);
+      FileSystem.closeAll();
     }
     System.exit(0);
   }

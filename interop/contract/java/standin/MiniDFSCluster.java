@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.server.namenode.FSNamesystem;
+import org.apache.hadoop.hdfs.server.namenode.NameNode;
 
 /**
  * Takes the place of Hadoop's MiniDFSCluster on the classpath, and starts `gohadoop cluster`
@@ -21,11 +23,15 @@ import org.apache.hadoop.fs.FileSystem;
  * cluster keeps its files in a folder, and so can be restarted.
  */
 public class MiniDFSCluster implements AutoCloseable {
+  /** Tests give these users their groups inside the JVM, where the cluster cannot see them. */
+  private static final String TEST_USERS = "super=supergroup;bob=groupY,groupZ;barUser=bar";
+
   private static String storage;
 
   private final Configuration conf;
-  private final Process process;
+  private final List<String> command = new ArrayList<>();
   private final URI uri;
+  private Process process;
 
   public static class Builder {
     private final Configuration conf;
@@ -60,35 +66,44 @@ public class MiniDFSCluster implements AutoCloseable {
     int dataNodes = Math.max(1, builder.dataNodes);
     conf.setInt("dfs.replication", Math.min(conf.getInt("dfs.replication", 3), dataNodes));
 
-    List<String> command = new ArrayList<>();
     Collections.addAll(command, System.getProperty("gohadoop.command"), "cluster");
-    Collections.addAll(command, "--port", "0", "--datanodes", Integer.toString(dataNodes));
+    if (builder.format) {
+      Collections.addAll(command, "--datanodes", Integer.toString(dataNodes));
+    }
     if (Boolean.getBoolean("gohadoop.durable")) {
       if (builder.format) {
         storage = Files.createTempDirectory("cluster").toString();
       }
       Collections.addAll(command, "--dir", storage);
     }
+    Collections.addAll(command, "-D", "hadoop.user.group.static.mapping.overrides=" + TEST_USERS);
     for (Map.Entry<String, String> setting : conf) {
       if (isServerSettingOfTest(setting.getKey())) {
         Collections.addAll(command, "-D", setting.getKey() + "=" + setting.getValue());
       }
     }
+    uri = start(0);
+    FileSystem.setDefaultUri(conf, uri);
+    // There is no WebHDFS. A test that tries it must not reach whatever has the default port.
+    conf.set("dfs.namenode.http-address", uri.getAuthority());
+  }
 
-    process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+  private URI start(int port) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
+    builder.command().add("--port=" + port);
+    process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     String url = new BufferedReader(new InputStreamReader(process.getInputStream())).readLine();
     if (url == null) {
       throw new IOException("failed to start: " + command);
     }
-    uri = URI.create(url);
-    FileSystem.setDefaultUri(conf, uri);
+    return URI.create(url);
   }
 
   private boolean isServerSettingOfTest(String key) {
     String[] sources = conf.getPropertySources(key);
     boolean isDefault = sources != null && sources[0].endsWith("-default.xml");
-    return !isDefault && (key.startsWith("dfs.") || key.startsWith("fs.trash."));
+    return !isDefault && !key.endsWith("address") && (key.startsWith("dfs.") || key.startsWith("fs.trash."));
   }
 
   /** The cluster is ready once it has printed its address. */
@@ -116,18 +131,51 @@ public class MiniDFSCluster implements AutoCloseable {
     return (DistributedFileSystem) FileSystem.get(uri, conf);
   }
 
-  public void shutdown() {
+  /** Many tests fetch these internals as they set up, and few use them. */
+  public FSNamesystem getNamesystem() {
+    return null;
+  }
+
+  public NameNode getNameNode() {
+    return null;
+  }
+
+  /** Restarts the whole cluster, since it is one process. */
+  public void restartNameNode(String... unusedOptions) throws IOException, InterruptedException {
+    stop();
+    start(uri.getPort());
     try {
-      getFileSystem().close();
-      process.destroy();
-      process.waitFor();
-    } catch (IOException | InterruptedException e) {
-      throw new IllegalStateException(e);
+      getFileSystem().getStatus();
+    } catch (IOException expected) {
+      // The client learns only from a call that its old connection is gone.
     }
   }
 
+  public void restartNameNode(boolean waitActive) throws IOException, InterruptedException {
+    restartNameNode();
+  }
+
+  public void shutdown() throws IOException, InterruptedException {
+    getFileSystem().close();
+    stop();
+  }
+
+  public void shutdown(boolean deleteFolder) throws IOException, InterruptedException {
+    shutdown();
+  }
+
+  public void shutdown(boolean deleteFolder, boolean closeFileSystem)
+      throws IOException, InterruptedException {
+    shutdown();
+  }
+
+  /** Ends the cluster as a crash would: all that it acknowledged must be on disk already. */
+  private void stop() throws InterruptedException {
+    process.destroyForcibly().waitFor();
+  }
+
   @Override
-  public void close() {
+  public void close() throws IOException, InterruptedException {
     shutdown();
   }
 }
