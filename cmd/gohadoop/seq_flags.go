@@ -25,7 +25,7 @@ type seqSettings struct {
 }
 
 // AfterRun is called by kong when the command has ended.
-func (s *seqSettings) AfterRun() error {
+func (s *seqSettings) AfterRun() error { //nolint:unparam // It is kong's hook.
 	if s.paths != nil {
 		s.paths.Close()
 	}

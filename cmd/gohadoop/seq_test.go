@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/gohadoop/gohadoop/localcluster"
 )
 
 func TestSeq(t *testing.T) {
@@ -23,6 +25,12 @@ func TestSeq(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// cluster starts HDFS, and sets $HDFS to its URL.
+			"cluster": func(ts *testscript.TestScript, _ bool, _ []string) {
+				cluster := localcluster.Start(t, localcluster.Options{})
+				ts.Setenv("HDFS", cluster.URL())
+				ts.Setenv("HADOOP_USER_NAME", cluster.Superuser())
+			},
 			// unescape FILE TEXT writes the bytes of a Go string literal.
 			"unescape": func(ts *testscript.TestScript, _ bool, args []string) {
 				text, err := strconv.Unquote(`"` + args[1] + `"`)
