@@ -36,11 +36,15 @@ func (c *collector[K, V]) add(key []byte) error {
 	partition := 0
 	if c.partition != nil {
 		if partition = c.partition(&c.key); uint(partition) >= uint(c.reducers) {
-			return fmt.Errorf("key %s: partition %d is out of range for %d reducers", c.types.describe(c.key), partition, c.reducers)
+			return c.outOfRange(partition)
 		}
 	}
 	c.records++
 	return c.sorter.Add(partition, c.types.values.Append(key, &c.value), len(key))
+}
+
+func (c *collector[K, V]) outOfRange(partition int) error {
+	return fmt.Errorf("key %s: partition %d is out of range for %d reducers", c.types.describe(c.key), partition, c.reducers)
 }
 
 // A foldingCollector folds records in a table, on their way to a collector.

@@ -30,7 +30,7 @@ type commandInput struct {
 }
 
 func newCommandInput(settings *conf.Reader) (*commandInput, error) {
-	text := textInput{anyEncoding: true}
+	text := textInput{anyEncoding: true, lends: true}
 	noted := streamio.Classes{
 		Key:   streamio.Class(settings.Trimmed(inputKeysSetting, string(streamio.Text))),
 		Value: streamio.Class(settings.Trimmed(inputValuesSetting, string(streamio.Text))),

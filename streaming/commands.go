@@ -106,7 +106,7 @@ func (p *commandProgram) mapper(settings *conf.Reader) (m Mapper[string, string]
 	if err != nil {
 		return m, classes, err
 	}
-	e.input.OmitKey = settings.Bool("stream.map.input.ignoreKey", input.keyIsNoise)
+	e.input.OmitKey = settings.Bool(offsetsSetting, input.keyIsNoise)
 	return e.asMapper(input), e.output.Format.Classes(), nil
 }
 
@@ -155,6 +155,7 @@ func newCommandReducer(role, command string, in streamio.Classes, order *command
 	switch hadoopClass(command) {
 	case "IdentityReducer":
 		return Reduce(func(c *Context[string, string], group *Group[string, string]) error {
+			group.borrowValues()
 			for group.next() {
 				c.Emit(order.record(group))
 			}

@@ -42,7 +42,7 @@ func (e *executable) environment(t *Task) ([]string, error) {
 	env = appendSetting(env, "mapreduce.task.ismap", strconv.FormatBool(c.Spec.Kind == task.Map))
 	env = appendSetting(env, "mapreduce.task.partition", strconv.Itoa(c.Spec.Number))
 	if t.split.Path != "" {
-		env = appendSetting(env, "mapreduce.map.input.file", t.split.Path)
+		env = appendSetting(env, inputFileSetting, t.split.Path)
 		env = appendSetting(env, "mapreduce.map.input.start", strconv.FormatInt(t.split.Start, 10))
 		env = appendSetting(env, "mapreduce.map.input.length", strconv.FormatInt(t.split.Length, 10))
 	}

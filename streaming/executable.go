@@ -89,6 +89,7 @@ func (e *executable) asReducer(classes streamio.Classes, order *commandOrder) co
 	return ReduceTask(func(c *Context[string, string], groups iter.Seq[*Group[string, string]]) error {
 		for group := range groups {
 			group.unread()
+			group.borrowValues()
 			return e.run(c.Task, classes, c.Emit, func(w *streamio.Writer) {
 				for group := range groups {
 					group.current = false

@@ -23,6 +23,10 @@ import (
 //
 // and exits. It shows progress and the counters on stderr. The exit status is 0
 // on success, 1 on failure, 2 for a wrong command line and 130 after Ctrl-C.
+//
+// With -stage map, combine or reduce, it runs that step from stdin to stdout, for a
+// shell's pipeline or Hadoop Streaming. -print-streaming prints the command line
+// for the latter.
 func Main(job Job) {
 	Init(job)
 	os.Exit(process.Run(job.Name, func(ctx context.Context) error {
@@ -30,46 +34,77 @@ func Main(job Job) {
 	}))
 }
 
+// A commandLine is that of [Main].
+type commandLine struct {
+	generic              options.Generic
+	paths                []string
+	stage                stage
+	help, printStreaming bool
+}
+
+func (c *commandLine) table() options.Table {
+	return append(c.generic.Table(),
+		options.Option{Name: "stage", Arg: "map|combine|reduce", Help: "run one step from stdin to stdout, with no paths", Set: c.stage.set},
+		options.Option{Name: "print-streaming", Help: "print the command that runs the job under Hadoop Streaming", Set: options.Flag(&c.printStreaming)},
+		options.Option{Name: "help", Help: "print this help", Set: options.Flag(&c.help)},
+		options.Option{Name: "h", Set: options.Flag(&c.help)})
+}
+
+func (c *commandLine) parse(job Job, args []string) (err error) {
+	switch c.paths, err = c.table().Parse(args); {
+	case err != nil:
+	case c.stage != "" && (len(c.paths) > 0 || c.printStreaming):
+		err = errors.New("a stage reads stdin and writes stdout: it takes no paths, and no -print-streaming")
+	case c.stage != "":
+	case job.NoInput && len(c.paths) != 1:
+		err = errors.New("exactly one path is needed, the output")
+	case !job.NoInput && len(c.paths) < 2:
+		err = errors.New("an input and an output are needed")
+	}
+	return err
+}
+
 func runCommand(ctx context.Context, job Job, args []string) error {
-	var generic options.Generic
-	var help bool
-	table := append(generic.Table(),
-		options.Option{Name: "help", Help: "print this help", Set: options.Flag(&help)},
-		options.Option{Name: "h", Set: options.Flag(&help)})
 	usage := fmt.Sprintf("Usage: %s [options] INPUT... OUTPUT", job.Name)
 	if job.NoInput {
 		usage = strings.Replace(usage, "INPUT... ", "", 1)
 	}
-	paths, err := table.Parse(args)
-	if help {
+	var line commandLine
+	err := line.parse(job, args)
+	if line.help {
 		fmt.Printf("%s\n\n", usage)
 		if job.Help != "" {
 			fmt.Printf("%s\n\n", job.Help)
 		}
-		fmt.Printf("Options:\n%s", table.Help())
+		fmt.Printf("Options:\n%s", line.table().Help())
 		return nil
-	}
-	switch {
-	case err != nil:
-	case job.NoInput && len(paths) != 1:
-		err = errors.New("exactly one path is needed, the output")
-	case !job.NoInput && len(paths) < 2:
-		err = errors.New("an input and an output are needed")
-	}
-	if err != nil {
+	} else if err != nil {
 		return process.WithExitCode(fmt.Errorf("%w\n%s (--help lists the options)", err, usage), process.ExitUsage)
 	}
 
-	settings, err := conf.FromEnvironment()
-	if err != nil {
+	var site *conf.Configuration
+	if line.stage != "" && isHosted() {
+		site = hostSettings()
+	} else if site, err = conf.FromEnvironment(); err != nil {
 		return err
 	}
-	if err := generic.Apply(settings); err != nil {
+	settings := site.Clone()
+	if err := line.generic.Apply(settings); err != nil {
 		return err
 	}
-	last := len(paths) - 1
+	if line.stage != "" {
+		return runStage(ctx, job, line.stage, settings)
+	}
+	inputs, output := line.paths[:len(line.paths)-1], line.paths[len(line.paths)-1]
+	if line.printStreaming {
+		command, err := streamingCommand(job, site, settings, inputs, output)
+		if err == nil {
+			_, err = fmt.Println(command)
+		}
+		return err
+	}
 	return console.RunJob(job.Name, func(progress func(maps, reduces float64), log io.Writer) (fmt.Stringer, error) {
-		return Run(ctx, job, Options{Inputs: paths[:last], Output: paths[last], Settings: settings, Progress: progress, Log: log})
+		return Run(ctx, job, Options{Inputs: inputs, Output: output, Settings: settings, Progress: progress, Log: log})
 	})
 }
 

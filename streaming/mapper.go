@@ -17,6 +17,8 @@ type Mapper[K, V any] struct{ inputs []mapInput[K, V] }
 type mapInput[K, V any] struct {
 	paths  []string // in place of the job's inputs, unless nil
 	splits func(*Task) ([]Split, error)
+	// readsLines says that the format can read a pipe.
+	readsLines bool
 	// run maps at most limit records of the context's split.
 	run func(c *Context[K, V], limit int64) error
 }
@@ -49,7 +51,7 @@ func MapTask[KI, VI, K, V any](input InputFormat[KI, VI], f func(c *Context[K, V
 			readSplit(c.Task, input, limit, yield)
 		})
 	}
-	return Mapper[K, V]{[]mapInput[K, V]{{nil, input.Splits, run}}}
+	return Mapper[K, V]{[]mapInput[K, V]{{nil, input.Splits, readsLines(input), run}}}
 }
 
 // Read returns a mapper that emits each record of the input as it is.

@@ -26,6 +26,8 @@ type Task struct {
 	sampling bool
 	// planning is set while an input format makes its splits.
 	planning *splitRequest
+	// pipe is set if the task is a stage, between standard input and output.
+	pipe *pipe
 }
 
 func newTask(c *task.Context, streamingNames bool) *Task {
@@ -52,7 +54,12 @@ func (t *Task) Number() int { return t.runtime.Spec.Number }
 
 // InputFile returns the URI of the file that a mapper is reading, such as
 // file:/data/a.txt. It is empty in a reducer.
-func (t *Task) InputFile() string { return t.split.Path }
+func (t *Task) InputFile() string {
+	if t.pipe != nil && t.runtime.Spec.Kind == task.Map && t.split.Path == "" {
+		t.runtime.Fail(errNoInputFile)
+	}
+	return t.split.Path
+}
 
 // A File is open for reading.
 type File interface {
@@ -73,7 +80,12 @@ func (t *Task) Open(name string) (File, error) {
 // job succeeds. The name may have slashes, and no two tasks may use the same one.
 // Writes are not buffered. Any error in writing or closing the file fails the
 // task, and what is still open when the task ends is closed.
-func (t *Task) Create(name string) (io.WriteCloser, error) { return t.runtime.Create(name) }
+func (t *Task) Create(name string) (io.WriteCloser, error) {
+	if t.pipe != nil {
+		return t.pipe.create(t, name)
+	}
+	return t.runtime.Create(name)
+}
 
 const baseNameSetting = "mapreduce.output.basename"
 

@@ -61,6 +61,9 @@ func (textInput) Splits(t *Task) ([]Split, error) {
 }
 
 func (f textInput) Read(t *Task, split Split, yield func(int64, string) bool) error {
+	if t.pipe != nil {
+		return t.pipe.readLines(t, yield)
+	}
 	reader, err := openLines(t, split)
 	if err != nil {
 		return err
@@ -70,7 +73,7 @@ func (f textInput) Read(t *Task, split Split, yield func(int64, string) bool) er
 	var blocks writable.DataInput
 	for line, ok := reader.Next(); ok; line, ok = reader.Next() {
 		if reader.LineOffset == 0 && !f.anyEncoding && isUTF16(line) {
-			return errors.New("the file is UTF-16 text: save it as UTF-8")
+			return errUTF16
 		}
 		if !f.lends {
 			line = blocks.Keep(line)
@@ -81,6 +84,8 @@ func (f textInput) Read(t *Task, split Split, yield func(int64, string) bool) er
 	}
 	return reader.finish()
 }
+
+var errUTF16 = errors.New("the file is UTF-16 text: save it as UTF-8")
 
 func isUTF16(firstLine []byte) bool {
 	mark := string(firstLine[:min(len(firstLine), 2)])
