@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/gohadoop/gohadoop/localcluster"
@@ -42,6 +44,11 @@ func (c *clusterCommand) Run(ctx context.Context) (err error) {
 		key, value, _ := strings.Cut(setting, "=")
 		options.Settings[strings.TrimSpace(key)] = value
 	}
+	// The heap is mostly files that stay, so it should not double between collections.
+	// The ballast, which is never touched, keeps a small heap from being collected all the time.
+	debug.SetGCPercent(50)
+	defer runtime.KeepAlive(make([]byte, 32<<20))
+
 	cluster, err := localcluster.New(options)
 	if err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/gohadoop/gohadoop/internal/datatransfer"
 	"github.com/gohadoop/gohadoop/internal/proto/hdfspb"
@@ -34,6 +35,9 @@ func (s *session) writeBlock(op *hdfspb.WriteBlockOp) error {
 	for _, target := range op.Targets {
 		peer, r, err := s.reach(target)
 		var next *writer
+		if err == nil && slices.ContainsFunc(members, func(m member) bool { return m.node == peer }) {
+			err = errors.New("a DataNode is in the pipeline twice")
+		}
 		if err == nil {
 			next, err = peer.join(op, checksum)
 		}

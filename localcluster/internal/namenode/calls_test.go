@@ -2,6 +2,7 @@ package namenode
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -143,6 +144,29 @@ func TestTrashIsCheckpointedAndThenEmptied(t *testing.T) {
 		if got != step.want {
 			t.Errorf("after %v: got %q, want %q", step.after, got, step.want)
 		}
+	}
+}
+
+// The budget lets a million files of one block, with the collector's headroom, fit in 1 GB.
+func TestMemoryForEachFile(t *testing.T) {
+	const files, budget = 2000, 620
+	f := newFixture(t, "", "dfs.replication=1")
+	heap := func() int {
+		check(t, f.asSuperuser(func(o *op) error { o.replies = retryCache{}; return nil })) // it has a fixed limit
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // which empties the pools
+		runtime.ReadMemStats(&stats)
+		return int(stats.HeapAlloc)
+	}
+	check(t, f.put("/first", 1))
+	before := heap()
+	for i := range files {
+		check(t, f.put(fmt.Sprintf("/part-r-%05d", i), 1))
+	}
+	each := (heap() - before) / files
+	if t.Log(each, "bytes for each file"); each > budget {
+		t.Errorf("that is more than %d", budget)
 	}
 }
 

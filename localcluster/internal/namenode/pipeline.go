@@ -106,6 +106,7 @@ func (o *op) updateBlockForPipeline(request *hdfspb.UpdateBlockRequest) (proto.M
 		return nil, err
 	}
 	next := datanode.Block{ID: b.id, Stamp: o.newStamp(), Length: request.Block.GetNumBytes()}
+	o.update(b.pipeline.file, func() {}) // so that the journal has the new stamp, and it is never given out again
 	return &hdfspb.LocatedBlockResponse{Block: o.locateAt(next, -1, nil)}, nil
 }
 
@@ -119,14 +120,15 @@ func (o *op) updatePipeline(request *hdfspb.UpdatePipelineRequest) (proto.Messag
 		return nil, ioException.Errorf("Update %s (len = %d) to an older state: %s (len = %d)",
 			datanode.BlockName(request.OldBlock), b.length, datanode.BlockName(next), next.GetNumBytes())
 	}
+	if next.GetGenerationStamp() > o.lastStamp || next.GetNumBytes() > o.longestReplica(b) {
+		return nil, ioException.Errorf("No DataNode has %s with %d bytes", datanode.BlockName(next), next.GetNumBytes())
+	}
 	b.pipeline.nodes = nil
 	for _, id := range request.Nodes {
 		if node := o.DataNode(id.GetUuid()); node != nil {
 			b.pipeline.nodes = append(b.pipeline.nodes, node)
 		}
 	}
-	// A crash may have lost the record that this stamp was given out.
-	o.lastStamp = max(o.lastStamp, next.GetGenerationStamp())
 	o.update(b.pipeline.file, func() {
 		b.stamp = next.GetGenerationStamp()
 		b.pipeline.file.resizeLast(next.GetNumBytes())

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/proto"
@@ -42,6 +43,22 @@ func TestReloadGivesTheSameNamespace(t *testing.T) {
 				t.Fatalf("seed %d, step %d: before (-) and after (+):\n%s", seed, step, diff)
 			}
 		}
+	}
+}
+
+func TestLongHistoryIsReplacedByAnImage(t *testing.T) {
+	dir := t.TempDir()
+	check(t, journal.Format(dir))
+	f := newFixture(t, dir)
+	for range 300 {
+		check(t, f.client.SetXAttr("/", "user.big", strings.Repeat("x", 16000)))
+	}
+	// The first journal goes in the background; if it never does, the test times out.
+	for _, err := os.Stat(dir + "/journal-1"); err == nil; _, err = os.Stat(dir + "/journal-1") {
+		time.Sleep(time.Millisecond)
+	}
+	if image, err := os.Stat(dir + "/image"); err != nil || image.Size() > 20000 {
+		t.Errorf("got %+v, %v", image, err)
 	}
 }
 
