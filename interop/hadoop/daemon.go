@@ -33,8 +33,8 @@ func (d *Daemon) Start() error {
 		return err
 	}
 	defer log.Close()
-	// Site files are shared, and refer to this property for what differs between daemons.
-	cmd := d.jvm.WithFlags("-Ddaemon.dir="+filepath.ToSlash(d.Dir)).WithTempDir(d.Dir).
+	// Site files are shared, and refer to these properties for what differs between daemons.
+	cmd := d.jvm.WithFlags("-Ddaemon.dir="+filepath.ToSlash(d.Dir), "-Ddaemon.name="+filepath.Base(d.Dir)).WithTempDir(d.Dir).
 		Command(context.Background(), "Daemon", d.class)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = d.Dir, log, log
 	// cmd holds the pipe open until Wait returns.

@@ -17,6 +17,8 @@ import (
 // HDFSOptions describes a cluster. The zero value gives one DataNode.
 type HDFSOptions struct {
 	DataNodes int
+	// HA adds a standby NameNode.
+	HA bool
 	// Settings go into the site files, over the harness's own.
 	Settings map[string]string
 }
@@ -30,10 +32,13 @@ type HDFS struct {
 	// clients as HADOOP_CONF_DIR.
 	ConfDir string
 
-	NameNode  *Daemon
+	NameNode *Daemon
+	// Standby is nil without HDFSOptions.HA.
+	Standby   *Daemon
 	DataNodes []*Daemon
 
-	webAddr string
+	webAddr                     string
+	standbyAddr, standbyWebAddr string
 }
 
 // StartHDFS formats and starts a cluster in the empty folder dir, and waits until it is ready.
@@ -43,13 +48,17 @@ func (j JVM) StartHDFS(ctx context.Context, dir string, opts HDFSOptions) (*HDFS
 	if err != nil {
 		return nil, err
 	}
-	addrs, err := freeAddrs(2)
+	addrs, err := freeAddrs(4)
 	if err != nil {
 		return nil, err
 	}
 	h := &HDFS{Addr: addrs[0], webAddr: addrs[1], ConfDir: filepath.Join(dir, "conf")}
 	dataNodes := cmp.Or(opts.DataNodes, 1)
 	settings := h.settings(dataNodes)
+	if opts.HA {
+		h.standbyAddr, h.standbyWebAddr = addrs[2], addrs[3]
+		maps.Copy(settings, h.pairSettings(dir))
+	}
 	maps.Copy(settings, opts.Settings)
 	// hdfs-default.xml would override HDFS's settings in core-site.xml.
 	for _, name := range []string{"core-site.xml", "hdfs-site.xml"} {
@@ -65,7 +74,11 @@ func (j JVM) StartHDFS(ctx context.Context, dir string, opts HDFSOptions) (*HDFS
 	for i := range dataNodes {
 		h.DataNodes = append(h.DataNodes, daemon("datanode"+strconv.Itoa(i), "datanode.DataNode"))
 	}
-	if err := h.start(ctx); err != nil {
+	if err = h.start(ctx); err == nil && opts.HA {
+		h.Standby = daemon("standby", "namenode.NameNode")
+		err = h.startStandby(ctx)
+	}
+	if err != nil {
 		h.Close()
 		return nil, err
 	}
@@ -102,8 +115,13 @@ func (h *HDFS) start(ctx context.Context) error {
 	return h.WaitReady(ctx)
 }
 
-// URL returns hdfs://HOST:PORT.
-func (h *HDFS) URL() string { return "hdfs://" + h.Addr }
+// URL returns hdfs://HOST:PORT, or for an HA pair hdfs://NAMESERVICE.
+func (h *HDFS) URL() string {
+	if h.standbyAddr != "" {
+		return "hdfs://" + nameservice
+	}
+	return "hdfs://" + h.Addr
+}
 
 // Close kills the daemons. It leaves their folders.
 func (h *HDFS) Close() {
@@ -112,7 +130,13 @@ func (h *HDFS) Close() {
 	}
 }
 
-func (h *HDFS) daemons() []*Daemon { return append([]*Daemon{h.NameNode}, h.DataNodes...) }
+func (h *HDFS) daemons() []*Daemon {
+	daemons := append([]*Daemon{h.NameNode}, h.DataNodes...)
+	if h.Standby != nil {
+		daemons = append(daemons, h.Standby)
+	}
+	return daemons
+}
 
 // WriteSiteFile writes settings as Hadoop's XML, and makes the folder if need be.
 func WriteSiteFile(name string, settings map[string]string) error {

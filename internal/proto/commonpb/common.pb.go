@@ -243,6 +243,51 @@ func (x *HAStatusResponse) GetReadyToBecomeActive() bool {
 	return false
 }
 
+// TransitionRequest serves transitionToActive and transitionToStandby.
+type TransitionRequest struct {
+	state         protoimpl.MessageState    `protogen:"open.v1"`
+	Origin        *TransitionRequest_Origin `protobuf:"bytes,1,req,name=origin" json:"origin,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TransitionRequest) Reset() {
+	*x = TransitionRequest{}
+	mi := &file_gohadoop_commonpb_common_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TransitionRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TransitionRequest) ProtoMessage() {}
+
+func (x *TransitionRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_gohadoop_commonpb_common_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TransitionRequest.ProtoReflect.Descriptor instead.
+func (*TransitionRequest) Descriptor() ([]byte, []int) {
+	return file_gohadoop_commonpb_common_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *TransitionRequest) GetOrigin() *TransitionRequest_Origin {
+	if x != nil {
+		return x.Origin
+	}
+	return nil
+}
+
 type GroupsRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	User          *string                `protobuf:"bytes,1,req,name=user" json:"user,omitempty"`
@@ -252,7 +297,7 @@ type GroupsRequest struct {
 
 func (x *GroupsRequest) Reset() {
 	*x = GroupsRequest{}
-	mi := &file_gohadoop_commonpb_common_proto_msgTypes[3]
+	mi := &file_gohadoop_commonpb_common_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -264,7 +309,7 @@ func (x *GroupsRequest) String() string {
 func (*GroupsRequest) ProtoMessage() {}
 
 func (x *GroupsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_commonpb_common_proto_msgTypes[3]
+	mi := &file_gohadoop_commonpb_common_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -277,7 +322,7 @@ func (x *GroupsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GroupsRequest.ProtoReflect.Descriptor instead.
 func (*GroupsRequest) Descriptor() ([]byte, []int) {
-	return file_gohadoop_commonpb_common_proto_rawDescGZIP(), []int{3}
+	return file_gohadoop_commonpb_common_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *GroupsRequest) GetUser() string {
@@ -296,7 +341,7 @@ type GroupsResponse struct {
 
 func (x *GroupsResponse) Reset() {
 	*x = GroupsResponse{}
-	mi := &file_gohadoop_commonpb_common_proto_msgTypes[4]
+	mi := &file_gohadoop_commonpb_common_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -308,7 +353,7 @@ func (x *GroupsResponse) String() string {
 func (*GroupsResponse) ProtoMessage() {}
 
 func (x *GroupsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_gohadoop_commonpb_common_proto_msgTypes[4]
+	mi := &file_gohadoop_commonpb_common_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -321,7 +366,7 @@ func (x *GroupsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GroupsResponse.ProtoReflect.Descriptor instead.
 func (*GroupsResponse) Descriptor() ([]byte, []int) {
-	return file_gohadoop_commonpb_common_proto_rawDescGZIP(), []int{4}
+	return file_gohadoop_commonpb_common_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *GroupsResponse) GetGroups() []string {
@@ -329,6 +374,50 @@ func (x *GroupsResponse) GetGroups() []string {
 		return x.Groups
 	}
 	return nil
+}
+
+type TransitionRequest_Origin struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Source        *uint32                `protobuf:"varint,1,req,name=source" json:"source,omitempty"` // 0: a user
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TransitionRequest_Origin) Reset() {
+	*x = TransitionRequest_Origin{}
+	mi := &file_gohadoop_commonpb_common_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TransitionRequest_Origin) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TransitionRequest_Origin) ProtoMessage() {}
+
+func (x *TransitionRequest_Origin) ProtoReflect() protoreflect.Message {
+	mi := &file_gohadoop_commonpb_common_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TransitionRequest_Origin.ProtoReflect.Descriptor instead.
+func (*TransitionRequest_Origin) Descriptor() ([]byte, []int) {
+	return file_gohadoop_commonpb_common_proto_rawDescGZIP(), []int{3, 0}
+}
+
+func (x *TransitionRequest_Origin) GetSource() uint32 {
+	if x != nil && x.Source != nil {
+		return *x.Source
+	}
+	return 0
 }
 
 var File_gohadoop_commonpb_common_proto protoreflect.FileDescriptor
@@ -346,7 +435,11 @@ const file_gohadoop_commonpb_common_proto_rawDesc = "" +
 	"\aservice\x18\x04 \x02(\tR\aservice\"w\n" +
 	"\x10HAStatusResponse\x12.\n" +
 	"\x05state\x18\x01 \x02(\x0e2\x18.gohadoop.common.HAStateR\x05state\x123\n" +
-	"\x16ready_to_become_active\x18\x02 \x01(\bR\x13readyToBecomeActive\"#\n" +
+	"\x16ready_to_become_active\x18\x02 \x01(\bR\x13readyToBecomeActive\"x\n" +
+	"\x11TransitionRequest\x12A\n" +
+	"\x06origin\x18\x01 \x02(\v2).gohadoop.common.TransitionRequest.OriginR\x06origin\x1a \n" +
+	"\x06Origin\x12\x16\n" +
+	"\x06source\x18\x01 \x02(\rR\x06source\"#\n" +
 	"\rGroupsRequest\x12\x12\n" +
 	"\x04user\x18\x01 \x02(\tR\x04user\"(\n" +
 	"\x0eGroupsResponse\x12\x16\n" +
@@ -371,22 +464,25 @@ func file_gohadoop_commonpb_common_proto_rawDescGZIP() []byte {
 }
 
 var file_gohadoop_commonpb_common_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_gohadoop_commonpb_common_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_gohadoop_commonpb_common_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_gohadoop_commonpb_common_proto_goTypes = []any{
-	(HAState)(0),             // 0: gohadoop.common.HAState
-	(*Empty)(nil),            // 1: gohadoop.common.Empty
-	(*Token)(nil),            // 2: gohadoop.common.Token
-	(*HAStatusResponse)(nil), // 3: gohadoop.common.HAStatusResponse
-	(*GroupsRequest)(nil),    // 4: gohadoop.common.GroupsRequest
-	(*GroupsResponse)(nil),   // 5: gohadoop.common.GroupsResponse
+	(HAState)(0),                     // 0: gohadoop.common.HAState
+	(*Empty)(nil),                    // 1: gohadoop.common.Empty
+	(*Token)(nil),                    // 2: gohadoop.common.Token
+	(*HAStatusResponse)(nil),         // 3: gohadoop.common.HAStatusResponse
+	(*TransitionRequest)(nil),        // 4: gohadoop.common.TransitionRequest
+	(*GroupsRequest)(nil),            // 5: gohadoop.common.GroupsRequest
+	(*GroupsResponse)(nil),           // 6: gohadoop.common.GroupsResponse
+	(*TransitionRequest_Origin)(nil), // 7: gohadoop.common.TransitionRequest.Origin
 }
 var file_gohadoop_commonpb_common_proto_depIdxs = []int32{
 	0, // 0: gohadoop.common.HAStatusResponse.state:type_name -> gohadoop.common.HAState
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	7, // 1: gohadoop.common.TransitionRequest.origin:type_name -> gohadoop.common.TransitionRequest.Origin
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_gohadoop_commonpb_common_proto_init() }
@@ -400,7 +496,7 @@ func file_gohadoop_commonpb_common_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_gohadoop_commonpb_common_proto_rawDesc), len(file_gohadoop_commonpb_common_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   5,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
