@@ -128,6 +128,7 @@ func (c *config) setConnection(connection hdfs.ClientOptions, r *conf.Reader) {
 		Dial:        dialOrDefault(connection.DatanodeDialFunc),
 		UseHostname: connection.UseDatanodeHostname,
 		Timeout:     timeout("dfs.client.socket-timeout", time.Minute),
+		TimeoutStep: 5 * time.Second,
 		IdleTimeout: r.Duration("dfs.client.socketcache.expiryMsec", 3*time.Second, time.Millisecond),
 	}
 }

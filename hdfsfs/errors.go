@@ -102,6 +102,9 @@ func (e *RemoteError) kind() error {
 		}
 		return fs.ErrNotExist
 	case "FileAlreadyExistsException":
+		if strings.HasPrefix(e.Message(), "Parent path is not a directory") {
+			return syscall.ENOTDIR // Hadoop 2.6
+		}
 		return fs.ErrExist
 	case "IOException":
 		if e.method == "rename2" && (strings.HasSuffix(e.Error(), "must both be directories") || strings.HasPrefix(e.Error(), "rename destination directory is not empty")) {

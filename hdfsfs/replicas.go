@@ -97,6 +97,11 @@ func (s *replicaSearch) failed(ctx context.Context, err error) {
 func (s *replicaSearch) served(ctx context.Context) {
 	s.blocks.client.suspects.remove(s.node)
 	s.reportDamage(ctx)
+	// Trouble further on in the block gets all its rounds again.
+	for i := range s.failures {
+		s.failures[i].round -= s.round
+	}
+	s.round = 0
 }
 
 // reportDamage tells the NameNode of replicas that failed their checksums, so that it replaces them.

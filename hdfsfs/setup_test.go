@@ -8,6 +8,9 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/gohadoop/gohadoop/hdfsfs"
 	"github.com/gohadoop/gohadoop/localcluster"
@@ -26,6 +29,7 @@ type fixture struct {
 
 func start(t *testing.T, options localcluster.Options) fixture {
 	t.Helper()
+	t.Parallel()
 	all := settings{
 		"dfs.blocksize":                         "64k",
 		"dfs.namenode.fs-limits.min-block-size": "0",
@@ -153,3 +157,30 @@ func random(n int) []byte {
 }
 
 func second[T any](_ T, err error) error { return err }
+
+func (f fixture) tuned(tuning hdfsfs.Tuning) fixture {
+	f.Client = f.Tuned(tuning)
+	f.t.Cleanup(func() { f.Close() })
+	return f
+}
+
+func (f fixture) as(user string) fixture {
+	f.t.Helper()
+	return f.connect(hdfsfs.Options{User: user}, nil)
+}
+
+func (f fixture) eventually(what string, done func() bool) {
+	f.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			f.t.Fatal("gave up waiting until " + what)
+		}
+	}
+}
+
+func equal[T any](f fixture, got, want T) {
+	f.t.Helper()
+	if diff := cmp.Diff(want, got); diff != "" {
+		f.t.Fatalf("-want +got:\n%s", diff)
+	}
+}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/gohadoop/gohadoop/internal/backoff"
 	"github.com/gohadoop/gohadoop/internal/datatransfer"
@@ -15,6 +13,7 @@ import (
 
 // stream carries a writer's packets to one block after another. It has no goroutine
 // of its own: the caller writes to the socket, and mends the pipeline if that fails.
+// After an error the caller must end ctx, which closes the pipeline.
 type stream struct {
 	client      *Client
 	ctx         context.Context
@@ -24,16 +23,12 @@ type stream struct {
 	replication int
 	lazyPersist bool
 
-	mu  sync.Mutex // shared with the heartbeat
-	err error      // of a heartbeat
-
 	// block is being written if targets is not nil, and is otherwise the one before.
 	block   *hdfspb.ExtendedBlock
 	token   *commonpb.Token
 	targets []datatransfer.Target
 	// pipe is nil between blocks, and until an append has something to send.
-	pipe      *datatransfer.Pipeline
-	heartbeat *time.Timer
+	pipe *datatransfer.Pipeline
 
 	// acked and sent are offsets in the block.
 	acked, sent int64
@@ -61,33 +56,18 @@ func (s *stream) resume(last *hdfspb.LocatedBlock, newBlock bool) {
 	}
 }
 
-// locked runs one of the writer's calls.
-func (s *stream) locked(run func() error) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.err == nil {
-		s.err = run()
-	}
-	if s.err != nil {
-		s.closePipe()
-	}
-	return s.err
-}
-
 // send takes over a packet with data, and starts a block for it if need be.
-func (s *stream) send(p *datatransfer.OutPacket) error {
-	return s.locked(func() (err error) {
-		if s.sent >= s.blockSize {
-			err = s.endBlock()
-		}
-		if err == nil && s.targets == nil {
-			err = s.startBlock()
-		}
-		if err != nil {
-			return err
-		}
-		return s.transmit(p)
-	})
+func (s *stream) send(p *datatransfer.OutPacket) (err error) {
+	if s.sent >= s.blockSize {
+		err = s.endBlock()
+	}
+	if err == nil && s.targets == nil {
+		err = s.startBlock()
+	}
+	if err != nil {
+		return err
+	}
+	return s.transmit(p)
 }
 
 func (s *stream) transmit(p *datatransfer.OutPacket) error {
@@ -136,24 +116,22 @@ func (s *stream) signal(last, sync bool) error {
 }
 
 // flush waits for the DataNodes. If synced, the last packet has asked them to sync.
-func (s *stream) flush(sync, synced bool) error {
-	return s.locked(func() (err error) {
-		s.precious, s.syncBlocks = true, s.syncBlocks || sync
-		if sync && !synced && s.targets != nil {
-			err = s.signal(false, true)
-		} else {
-			err = s.drainTo(0)
-		}
-		if err != nil || s.persisted && !sync {
-			return err
-		}
-		request := &hdfspb.FsyncRequest{Path: &s.path, ClientName: &s.client.name, FileId: &s.fileID}
-		if sync && s.targets != nil {
-			request.LastBlockLength = new(s.acked)
-		}
-		s.persisted = true
-		return s.client.callPatiently(s.ctx, "fsync", request, nil)
-	})
+func (s *stream) flush(sync, synced bool) (err error) {
+	s.precious, s.syncBlocks = true, s.syncBlocks || sync
+	if sync && !synced && s.targets != nil {
+		err = s.signal(false, true)
+	} else {
+		err = s.drainTo(0)
+	}
+	if err != nil || s.persisted && !sync {
+		return err
+	}
+	request := &hdfspb.FsyncRequest{Path: &s.path, ClientName: &s.client.name, FileId: &s.fileID}
+	if sync && s.targets != nil {
+		request.LastBlockLength = new(s.acked)
+	}
+	s.persisted = true
+	return s.client.callPatiently(s.ctx, "fsync", request, nil)
 }
 
 func (s *stream) endBlock() error {
@@ -174,21 +152,19 @@ func (s *stream) endBlock() error {
 }
 
 func (s *stream) finish() error {
-	return s.locked(func() error {
-		if err := s.endBlock(); err != nil {
+	if err := s.endBlock(); err != nil {
+		return err
+	}
+	request := &hdfspb.CompleteRequest{Path: &s.path, ClientName: &s.client.name, Last: s.block, FileId: &s.fileID}
+	for retries := backoff.Within(s.client.patience); ; {
+		var closed hdfspb.BoolResponse
+		if err := s.client.callPatiently(s.ctx, "complete", request, &closed); err != nil || closed.GetResult() {
 			return err
 		}
-		request := &hdfspb.CompleteRequest{Path: &s.path, ClientName: &s.client.name, Last: s.block, FileId: &s.fileID}
-		for retries := backoff.Within(s.client.patience); ; {
-			var closed hdfspb.BoolResponse
-			if err := s.client.callPatiently(s.ctx, "complete", request, &closed); err != nil || closed.GetResult() {
-				return err
-			}
-			if !retries.Wait(s.ctx) {
-				return cmp.Or(context.Cause(s.ctx), errNotYet)
-			}
+		if !retries.Wait(s.ctx) {
+			return cmp.Or(context.Cause(s.ctx), errNotYet)
 		}
-	})
+	}
 }
 
 // blockWith names the current block, with a length.
@@ -208,23 +184,11 @@ func (s *stream) openPipe(stage hdfspb.WriteStage, stamp uint64) (err error) {
 		return err
 	}
 	s.pipe, s.persisted = pipe, false
-	// The DataNodes' own timeout is a minute by default, whatever ours is.
-	interval := min(s.client.transfer.Timeout, time.Minute) / 2
-	s.heartbeat = time.AfterFunc(interval, func() {
-		_ = s.locked(func() error { // the writer's next call returns the error
-			if s.pipe != pipe {
-				return nil
-			}
-			s.heartbeat.Reset(interval)
-			return s.mend(pipe.Heartbeat())
-		})
-	})
 	return nil
 }
 
 func (s *stream) closePipe() {
 	if s.pipe != nil {
-		s.heartbeat.Stop()
 		s.pipe.Close()
 		s.collectAcks()
 		s.pipe = nil

@@ -23,6 +23,9 @@ type DialerConfig struct {
 	UseHostname bool
 	// Timeout is how long a DataNode may stay silent.
 	Timeout time.Duration
+	// TimeoutStep is added for each node of a pipeline. DataNodes do the same, so the
+	// one nearest to a silent node is the first to give up, and names it.
+	TimeoutStep time.Duration
 	// IdleTimeout is how long a connection is kept for another read.
 	IdleTimeout time.Duration
 }

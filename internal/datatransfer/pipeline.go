@@ -5,23 +5,24 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gohadoop/gohadoop/internal/proto/hdfspb"
 )
 
-// Each DataNode waits this much longer than the next one in a pipeline, so that
-// the one nearest to a silent node is the first to give up, and names it.
-const timeoutStep = 5 * time.Second
-
-var heartbeat = Header{Seqno: HeartbeatSeqno}.Append(nil, 0, 0)
+var heartbeatPacket = Header{Seqno: HeartbeatSeqno}.Append(nil, 0, 0)
 
 // Pipeline is a chain of DataNodes that is receiving a block. One goroutine at a
 // time may use it. Its errors are *NodeError, and name the node to leave out.
 type Pipeline struct {
 	conn    *conn
 	targets []Target
+
+	writeMu   sync.Mutex
+	heartbeat *time.Timer
+	closing   bool // the last packet is out, and the DataNodes read no more
 
 	acked    atomic.Int64
 	progress chan struct{}
@@ -34,10 +35,7 @@ func (d *Dialer) OpenPipeline(ctx context.Context, targets []Target, op *hdfspb.
 	first := targets[0]
 	op.PipelineSize, op.StorageType, op.StorageId = new(uint32(len(targets))), &first.StorageType, &first.StorageID
 	op.Targets, op.TargetStorageTypes, op.TargetStorageIds = Columns(targets[1:])
-	timeout := d.config.Timeout + time.Duration(len(targets)-1)*timeoutStep
-	if len(targets) > 1 {
-		timeout += timeoutStep
-	}
+	timeout := d.config.Timeout + time.Duration(len(targets))*d.config.TimeoutStep
 	c, response, err := d.start(ctx, request{first.Node, OpWriteBlock, op, timeout})
 	if err != nil {
 		if i := slices.IndexFunc(targets, func(t Target) bool { return Addr(t.Node) == response.GetFirstBadLink() }); i > 0 {
@@ -47,12 +45,32 @@ func (d *Dialer) OpenPipeline(ctx context.Context, targets []Target, op *hdfspb.
 	}
 	p := &Pipeline{conn: c, targets: slices.Clone(targets), progress: make(chan struct{}, 1), ended: make(chan struct{})}
 	p.acked.Store(seqno - 1)
+	// The DataNodes' own timeout is a minute by default, whatever ours is.
+	p.keepAlive(min(d.config.Timeout, time.Minute) / 3)
 	go func() {
 		p.err = p.readAcks()
-		c.interrupt() // ends a Send that is blocked
+		c.close() // ends a Send that is blocked
+		p.heartbeat.Stop()
 		close(p.ended)
 	}()
 	return p, nil
+}
+
+// keepAlive sends heartbeats. They matter also while the client waits for a silent
+// node, since the healthy ones would otherwise hang up first, and get the blame.
+func (p *Pipeline) keepAlive(interval time.Duration) {
+	p.writeMu.Lock()
+	defer p.writeMu.Unlock()
+	p.heartbeat = time.AfterFunc(interval, func() {
+		p.writeMu.Lock()
+		defer p.writeMu.Unlock()
+		if p.closing {
+			return
+		}
+		if _, err := p.conn.socket.Write(heartbeatPacket); err == nil {
+			p.heartbeat.Reset(interval)
+		}
+	})
 }
 
 func (p *Pipeline) readAcks() *NodeError {
@@ -80,13 +98,11 @@ func (p *Pipeline) readAcks() *NodeError {
 }
 
 // Send sends a sealed packet.
-func (p *Pipeline) Send(packet *OutPacket) error { return p.write(packet.wire) }
-
-// Heartbeat keeps an idle pipeline open.
-func (p *Pipeline) Heartbeat() error { return p.write(heartbeat) }
-
-func (p *Pipeline) write(wire []byte) error {
-	if _, err := p.conn.socket.Write(wire); err != nil {
+func (p *Pipeline) Send(packet *OutPacket) error {
+	p.writeMu.Lock()
+	defer p.writeMu.Unlock()
+	p.closing = packet.Last
+	if _, err := p.conn.socket.Write(packet.wire); err != nil {
 		<-p.ended // an acknowledgement may yet tell which node is at fault
 		return p.err
 	}
@@ -112,7 +128,7 @@ func (p *Pipeline) WaitFor(seqno int64) error {
 
 // Close drops the connection. Acked does not change afterwards.
 func (p *Pipeline) Close() {
-	p.conn.close()
+	p.conn.interrupt()
 	<-p.ended
 }
 
@@ -122,7 +138,7 @@ func (d *Dialer) TransferBlock(ctx context.Context, header *hdfspb.ClientHeader,
 	op.Targets, op.TargetStorageTypes, op.TargetStorageIds = Columns([]Target{target})
 	// The source says nothing until it is done, so allow for a slow disk.
 	const slowestBytesPerSecond = 2 << 20
-	timeout := d.config.Timeout + 2*timeoutStep + time.Duration(header.Base.Block.GetNumBytes()/slowestBytesPerSecond)*time.Second
+	timeout := d.config.Timeout + 2*d.config.TimeoutStep + time.Duration(header.Base.Block.GetNumBytes()/slowestBytesPerSecond)*time.Second
 	c, _, err := d.start(ctx, request{source.Node, OpTransferBlock, op, timeout})
 	if err == nil {
 		c.close()
