@@ -35,7 +35,7 @@ type BlockReader struct {
 // ReadBlock starts a read. Its errors, and the reader's, are *NodeError.
 func (d *Dialer) ReadBlock(ctx context.Context, r ReadRequest) (*BlockReader, error) {
 	op := &hdfspb.ReadBlockOp{Header: r.Header, Offset: &r.Offset, Length: &r.Length, SendChecksums: new(!r.SkipChecksums)}
-	c, response, err := d.start(ctx, request{r.Node, OpReadBlock, op, d.config.Timeout})
+	c, response, err := d.start(ctx, request{r.Node, OpReadBlock, op, d.config.Timeout, r.Length})
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (r *BlockReader) Close() {
 
 // BlockChecksum has a DataNode digest the checksums of its replica.
 func (d *Dialer) BlockChecksum(ctx context.Context, node *hdfspb.DatanodeInfo, op *hdfspb.BlockChecksumOp) (*hdfspb.BlockChecksum, error) {
-	c, response, err := d.start(ctx, request{node, OpBlockChecksum, op, d.config.Timeout})
+	c, response, err := d.start(ctx, request{node, OpBlockChecksum, op, d.config.Timeout, 0})
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,7 @@ var ErrHungUp = errors.New("it closed the connection")
 type conn struct {
 	addr    string
 	socket  net.Conn
+	source  *batchReader
 	in      *bufio.Reader
 	packets PacketReader
 	out     []byte
@@ -34,20 +35,20 @@ type conn struct {
 
 	// These belong to the current operation.
 	node    *hdfspb.DatanodeInfo
-	timeout time.Duration
 	unwatch func() bool // the context
 }
 
 func newConn(d *Dialer, addr string, socket net.Conn) *conn {
-	c := &conn{addr: addr, socket: socket}
-	c.in = bufio.NewReaderSize(c, connBufferSize)
+	c := &conn{addr: addr, socket: socket, source: newBatchReader(socket)}
+	c.in = bufio.NewReaderSize(c.source, connBufferSize)
 	c.detach = context.AfterFunc(d.ctx, c.interrupt)
 	return c
 }
 
 // start sends a request and reads the response. It closes the connection on any error.
 func (c *conn) start(ctx context.Context, r request) (*hdfspb.BlockOpResponse, error) {
-	c.node, c.timeout, c.unwatch = r.node, r.timeout, context.AfterFunc(ctx, c.interrupt)
+	c.node, c.unwatch = r.node, context.AfterFunc(ctx, c.interrupt)
+	c.source.timeout, c.source.due = r.timeout, r.due
 	response, err := c.exchange(r)
 	if err == nil && response.GetStatus() != hdfspb.Status_SUCCESS {
 		err = &StatusError{response.GetStatus(), response.GetMessage()}
@@ -89,19 +90,11 @@ func (c *conn) readClosingPacket() error {
 	return err
 }
 
-// Read reads from the socket, within the operation's timeout.
-func (c *conn) Read(p []byte) (int, error) {
-	if err := c.socket.SetReadDeadline(time.Now().Add(c.timeout)); err != nil {
-		return 0, err
-	}
-	return c.socket.Read(p)
-}
-
 // blame words an error of the connection's for the user.
 func (c *conn) blame(err error) *NodeError {
 	switch {
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		err = silence(c.timeout)
+		err = silence(c.source.timeout)
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		err = ErrHungUp
 	}
@@ -133,7 +126,7 @@ func (c *conn) retire() {
 	c.expiry.Stop()
 	if c.owed != nil {
 		_, _ = c.socket.Write(c.owed) // the read has succeeded, whatever happens here
-		c.timeout = time.Millisecond
+		c.source.timeout = time.Millisecond
 		_ = c.readClosingPacket()
 	}
 	c.close()

@@ -77,6 +77,8 @@ type request struct {
 	op      Op
 	message proto.Message
 	timeout time.Duration
+	// due is how many bytes of data it asks for.
+	due int64
 }
 
 // start sends a request, and returns the connection if the DataNode accepts. The

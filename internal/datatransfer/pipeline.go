@@ -36,7 +36,7 @@ func (d *Dialer) OpenPipeline(ctx context.Context, targets []Target, op *hdfspb.
 	op.PipelineSize, op.StorageType, op.StorageId = new(uint32(len(targets))), &first.StorageType, &first.StorageID
 	op.Targets, op.TargetStorageTypes, op.TargetStorageIds = Columns(targets[1:])
 	timeout := d.config.Timeout + time.Duration(len(targets))*d.config.TimeoutStep
-	c, response, err := d.start(ctx, request{first.Node, OpWriteBlock, op, timeout})
+	c, response, err := d.start(ctx, request{first.Node, OpWriteBlock, op, timeout, 0})
 	if err != nil {
 		if i := slices.IndexFunc(targets, func(t Target) bool { return Addr(t.Node) == response.GetFirstBadLink() }); i > 0 {
 			err = &NodeError{targets[i].Node, errors.New("the DataNode before it could not start the write there")}
@@ -139,7 +139,7 @@ func (d *Dialer) TransferBlock(ctx context.Context, header *hdfspb.ClientHeader,
 	// The source says nothing until it is done, so allow for a slow disk.
 	const slowestBytesPerSecond = 2 << 20
 	timeout := d.config.Timeout + 2*d.config.TimeoutStep + time.Duration(header.Base.Block.GetNumBytes()/slowestBytesPerSecond)*time.Second
-	c, _, err := d.start(ctx, request{source.Node, OpTransferBlock, op, timeout})
+	c, _, err := d.start(ctx, request{source.Node, OpTransferBlock, op, timeout, 0})
 	if err == nil {
 		c.close()
 	}
