@@ -100,14 +100,14 @@ func (s *stream) collectAcks() {
 	n := 0
 	for ; s.pipe != nil && n < len(s.unacked) && s.unacked[n].Seqno <= s.pipe.Acked(); n++ {
 		s.acked, s.recoveries = max(s.acked, s.unacked[n].End()), 0
-		s.client.writing.packets.Put(s.unacked[n])
+		s.unacked[n].Release()
 	}
 	s.unacked = slices.Delete(s.unacked, 0, n)
 }
 
 // signal sends a packet without data, and waits until all are acknowledged.
 func (s *stream) signal(last, sync bool) error {
-	p := s.client.writing.packets.Get(s.sent, 0)
+	p := s.client.writing.packets.Get(s.sent, 0, false)
 	p.Last, p.Sync = last, sync
 	if err := s.transmit(p); err != nil {
 		return err

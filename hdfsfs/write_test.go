@@ -74,6 +74,17 @@ func TestWritesMatchAModel(t *testing.T) {
 	}
 }
 
+func TestLargeFileUnderDefaultSettings(t *testing.T) {
+	f := start(t, localcluster.Options{DataNodes: 2, Settings: settings{"dfs.blocksize": "6m"}})
+	client, err := hdfsfs.New(hdfsfs.Options{URL: f.cluster.URL(), Settings: conf.New()})
+	f.ok(err)
+	defer client.Close()
+	f.Client = client
+	data := random(7<<20 + 1)
+	f.put("/file", data)
+	f.holds("/file", data)
+}
+
 func TestFlushedDataPastTheFirstBlockIsVisible(t *testing.T) {
 	f := start(t, localcluster.Options{DataNodes: 3})
 	w, data := f.create("/file"), random(blockSize+1000)

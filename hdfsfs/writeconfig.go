@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	defaultPacketSize = 256 << 10
+	// defaultPacketSize costs both ends a quarter less than Hadoop's 64 KiB.
+	defaultPacketSize = 512 << 10
 	// defaultWindow is what Hadoop's 80 packets of 64 KiB come to.
 	defaultWindow = 5 << 20
 )

@@ -30,12 +30,12 @@ func newWriter(ctx context.Context, name string, s *stream) *Writer {
 	w := &Writer{name: name, stream: s}
 	s.ctx, w.cancel = context.WithCancelCause(ctx)
 	s.client.lease.hold(s.ctx, s.client)
-	w.startPacket(s.sent)
+	w.startPacket(s.sent, false)
 	return w
 }
 
 // startPacket begins a packet at an offset in the current block.
-func (w *Writer) startPacket(offset int64) {
+func (w *Writer) startPacket(offset int64, large bool) {
 	config := &w.stream.client.writing
 	if offset >= w.stream.blockSize {
 		offset = 0
@@ -45,7 +45,7 @@ func (w *Writer) startPacket(offset int64) {
 	if chunk := int64(config.checksum.ChunkSize); offset%chunk != 0 {
 		limit = min(limit, chunk-offset%chunk)
 	}
-	w.packet, w.carried = config.packets.Get(offset, limit), 0
+	w.packet, w.carried = config.packets.Get(offset, limit, large), 0
 }
 
 // ship sends the packet. A last chunk that is not full starts the next packet
@@ -56,7 +56,7 @@ func (w *Writer) ship(sync bool) error {
 	if partial > len(p.Data) || p.End() >= w.stream.blockSize {
 		partial = 0
 	}
-	w.startPacket(p.End() - int64(partial))
+	w.startPacket(p.End()-int64(partial), len(p.Data) == cap(p.Data))
 	w.packet.Data, w.carried = append(w.packet.Data, p.Data[len(p.Data)-partial:]...), partial
 	p.Sync = sync
 	return w.stream.send(p)
@@ -119,8 +119,8 @@ func (w *Writer) flush(op string, sync bool) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	err := context.Cause(w.stream.ctx)
-	shipped := len(w.packet.Data) > w.carried
-	if err == nil && shipped {
+	shipped := err == nil && len(w.packet.Data) > w.carried
+	if shipped {
 		err = w.ship(sync)
 	}
 	if err == nil {
@@ -142,8 +142,8 @@ func (w *Writer) Close() error {
 	}
 	if err == nil {
 		w.cancel(fs.ErrClosed)
-		w.stream.client.writing.packets.Put(w.packet)
-		w.packet = new(datatransfer.OutPacket)
+		w.packet.Release()
+		w.packet = nil
 	}
 	return w.fail("close", err)
 }
