@@ -62,24 +62,25 @@ func (c *seqGet) Run(ctx context.Context, tool *seqtool.Tool) error {
 }
 
 type seqConvert struct {
-	In  string `arg:"" help:"A SequenceFile, or - for standard input."`
-	Out string `arg:"" help:"The new SequenceFile."`
+	In  string `arg:"" help:"A SequenceFile or MapFile, or - for standard input."`
+	Out string `arg:"" help:"The new file."`
+	mapFlag
 	outputFlags
 	recoverFlag
 }
 
 func (c *seqConvert) Run(ctx context.Context, tool *seqtool.Tool) error {
 	tool.Force, tool.Recover = c.Force, c.Recover
-	return tool.Convert(ctx, c.In, c.Out, c.encoding())
+	return tool.Convert(ctx, c.In, c.Out, c.encoding(c.Map))
 }
 
 type seqCreate struct {
 	In         string `arg:"" help:"Lines of a key, a tab and a value, compressed or not, or - for standard input."`
 	Out        string `arg:"" help:"The new file."`
 	JSON       bool   `help:"Read JSON lines of the form {\"key\":...,\"value\":...}."`
-	Map        bool   `help:"Make a MapFile. The keys must be in order."`
 	KeyClass   string `placeholder:"CLASS" help:"A Java class, or a field type such as long. The default is Text."`
 	ValueClass string `placeholder:"CLASS" help:"The same for values."`
+	mapFlag
 	fieldFlags
 	outputFlags
 }
@@ -87,7 +88,7 @@ type seqCreate struct {
 func (c *seqCreate) Run(ctx context.Context, tool *seqtool.Tool) error {
 	tool.Force = c.Force
 	return tool.Create(ctx, c.In, c.Out, seqtool.CreateOptions{
-		Layout: c.layout(c.JSON), Encoding: c.encoding(), KeyClass: c.KeyClass, ValueClass: c.ValueClass, MapFile: c.Map,
+		Layout: c.layout(c.JSON), Encoding: c.encoding(c.Map), KeyClass: c.KeyClass, ValueClass: c.ValueClass,
 	})
 }
 
@@ -99,7 +100,7 @@ type seqPack struct {
 
 func (c *seqPack) Run(ctx context.Context, tool *seqtool.Tool) error {
 	tool.Force = c.Force
-	return tool.Pack(ctx, c.Dir, c.Out, c.encoding())
+	return tool.Pack(ctx, c.Dir, c.Out, c.encoding(false))
 }
 
 type seqUnpack struct {

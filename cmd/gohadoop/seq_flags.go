@@ -19,7 +19,7 @@ import (
 // seqSettings are the flags of every seq command.
 type seqSettings struct {
 	Define  map[string]string `short:"D" mapsep:"none" placeholder:"KEY=VALUE" help:"A Hadoop setting, such as fs.defaultFS or zlib.compress.level."`
-	MaxSize byteSize          `default:"1g" placeholder:"SIZE" help:"Refuse a record or block that is larger than this (${default})."`
+	MaxSize byteSize          `default:"1g" placeholder:"SIZE" help:"Refuse a record, block or line that is larger than this (${default})."`
 
 	paths *storage.Resolver
 }
@@ -68,6 +68,10 @@ type recoverFlag struct {
 	Recover bool `help:"After damage, go on from the next sync, and report what was skipped."`
 }
 
+type mapFlag struct {
+	Map bool `help:"Make a MapFile. The keys must be in order."`
+}
+
 type fieldFlags struct {
 	KeyFields   fieldList `placeholder:"TYPES" help:"The fields of the key's class, such as int,utf,long. The types are boolean, byte, short, int, long, vint, vlong, float, double, text, utf, utf8, bytes, md5, null, raw (the rest, in hex) and TYPE[]."`
 	ValueFields fieldList `placeholder:"TYPES" help:"The same for values."`
@@ -103,6 +107,6 @@ func (f *outputFlags) Validate() error {
 	return err
 }
 
-func (f *outputFlags) encoding() seqtool.Encoding {
-	return seqtool.Encoding{Compression: f.Compression, Codec: f.Codec, Metadata: f.Metadata}
+func (f *outputFlags) encoding(mapFile bool) seqtool.Encoding {
+	return seqtool.Encoding{Compression: f.Compression, Codec: f.Codec, Metadata: f.Metadata, MapFile: mapFile}
 }

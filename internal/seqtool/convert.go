@@ -14,6 +14,7 @@ type Encoding struct {
 	Compression *seqfile.Compression
 	Codec       string
 	Metadata    map[string]string // added to the input's
+	MapFile     bool
 }
 
 // writerOptions settles the compression, given that of the input, if there is one.
@@ -45,7 +46,7 @@ func (t *Tool) Convert(ctx context.Context, from, to string, encoding Encoding) 
 		return err
 	}
 	defer in.Close()
-	return t.produceSequenceFile(ctx, to, t.writerOptions(encoding, r.Header()), func(add appendFunc) error {
+	return t.produceRecords(ctx, to, encoding, r.Header(), func(add appendFunc) error {
 		for r.Next() {
 			if err := add(r.Key(), r.Value()); err != nil {
 				return err

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gohadoop/gohadoop/internal/lines"
 	"github.com/gohadoop/gohadoop/internal/seqtext"
 	"github.com/gohadoop/gohadoop/seqfile"
 	"github.com/gohadoop/gohadoop/writable"
@@ -31,13 +30,14 @@ type CreateOptions struct {
 	Layout               Layout
 	Encoding             Encoding
 	KeyClass, ValueClass string // the default is the class of the layout's one field, or else Text
-	MapFile              bool
 }
 
 // settleClass returns the class of the keys or values, given what the user said of it and of its fields.
 func settleClass(role, class string, fields *seqtext.Format) (string, error) {
 	class = seqtext.FullClassName(class)
 	switch {
+	case fields == nil && class != "" && !writable.ForClass(class).Known():
+		return "", fmt.Errorf("the class %s is not known; name one such as text, int or long, or list its fields with --%s-fields (raw for hex)", class, role)
 	case fields == nil:
 		return cmp.Or(class, textClass), nil
 	case class == "" && fields.Class() == "":
@@ -69,17 +69,13 @@ func (t *Tool) Create(ctx context.Context, from, to string, options CreateOption
 		return fmt.Errorf("%s is not text; seq convert copies a SequenceFile", in.name)
 	}
 	header := seqfile.Header{KeyClass: keyClass, ValueClass: valueClass}
-	produce := t.produceSequenceFile
-	if options.MapFile {
-		produce = t.produceMapFile
-	}
-	return produce(ctx, to, t.writerOptions(options.Encoding, header), func(add appendFunc) error {
+	return t.produceRecords(ctx, to, options.Encoding, header, func(add appendFunc) error {
 		return t.parseLines(content, in.name, options.Layout.of(header), add)
 	})
 }
 
 func (t *Tool) parseLines(content io.Reader, name string, layout Layout, add appendFunc) error {
-	r := lines.NewReader(withoutBOM(content), nil, printSize)
+	r := newLineReader(withoutBOM(content), t.MaxSize)
 	p := recordParser{Layout: layout}
 	for number := 1; ; number++ {
 		line, ok := r.Next()
@@ -122,6 +118,9 @@ type recordParser struct {
 }
 
 func (p *recordParser) parse(line []byte) error {
+	if !utf8.Valid(line) {
+		return errors.New("it is not UTF-8; save the file as UTF-8, or convert it with iconv")
+	}
 	var keyErr, valueErr error
 	if p.JSON {
 		key, value, err := splitJSON(line)
@@ -142,9 +141,6 @@ func (p *recordParser) parse(line []byte) error {
 }
 
 func splitJSON(line []byte) (key, value json.RawMessage, err error) {
-	if !utf8.Valid(line) {
-		return nil, nil, errors.New("it is not UTF-8, as JSON must be")
-	}
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(line, &members); err != nil {
 		return nil, nil, fmt.Errorf(`it is not a JSON object such as {"key":1,"value":"a"}: %w`, err)

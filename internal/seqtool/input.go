@@ -92,7 +92,7 @@ func (t *Tool) open(ctx context.Context, info storage.Info) (*input, error) {
 	path := info.Path
 	if info.Kind == storage.Folder {
 		path = path.Join(seqfile.MapDataName)
-		if data, err := path.FS.Stat(ctx, path.Name); err != nil || data.Kind != storage.Regular {
+		if !isFile(ctx, path) {
 			return nil, fmt.Errorf("%s is a folder, and not a MapFile; name its files, as in '%s'", info.Path, info.Path.Join("part-*"))
 		}
 	}

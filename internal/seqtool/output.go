@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"strings"
 
 	"github.com/gohadoop/gohadoop/internal/storage"
 	"github.com/gohadoop/gohadoop/seqfile"
@@ -19,6 +21,11 @@ func temporaryIn(folder storage.Path) storage.Path {
 
 func discard(ctx context.Context, path storage.Path) error {
 	return path.FS.RemoveAll(context.WithoutCancel(ctx), path.Name)
+}
+
+func isFile(ctx context.Context, path storage.Path) bool {
+	info, err := path.FS.Stat(ctx, path.Name)
+	return err == nil && info.Kind == storage.Regular
 }
 
 func existsError(path storage.Path) error {
@@ -38,6 +45,8 @@ func (t *Tool) checkTarget(ctx context.Context, target storage.Path, kind storag
 		return false, err
 	case info.Kind != kind && kind == storage.Regular:
 		return true, fmt.Errorf("%s exists and is not a regular file", target)
+	case target.Base() == seqfile.MapDataName && isFile(ctx, target.Parent().Join(seqfile.MapIndexName)):
+		return true, fmt.Errorf("%s belongs to a MapFile, whose index would no longer fit it; use --map and --force to replace %s", target, target.Parent())
 	case !t.Force:
 		return true, existsError(target)
 	case info.Kind != storage.Folder:
@@ -74,33 +83,15 @@ func (t *Tool) produce(ctx context.Context, location string, kind storage.Kind, 
 		err = ctx.Err()
 	}
 	if err == nil {
-		err = moveIn(context.WithoutCancel(ctx), temporary, target, exists)
+		err = move{from: temporary, to: target, replace: exists}.do(context.WithoutCancel(ctx))
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok && strings.Contains(failure.Path, temporary.Base()) {
+		err = fmt.Errorf("cannot write %s: %w", target, failure.Err) // The temporary name would mean nothing to the user.
 	}
 	if err != nil {
 		return errors.Join(err, discard(ctx, temporary))
 	}
 	return nil
-}
-
-// moveIn renames from to target. What it replaces is kept until the new one is in place.
-func moveIn(ctx context.Context, from, target storage.Path, replace bool) error {
-	fs := target.FS
-	if !replace {
-		return fs.Rename(ctx, from.Name, target.Name)
-	}
-	old := temporaryIn(target.Parent())
-	if err := fs.Rename(ctx, target.Name, old.Name); err != nil {
-		return err
-	}
-	if err := fs.Rename(ctx, from.Name, target.Name); err != nil {
-		return errors.Join(err, fs.Rename(ctx, old.Name, target.Name))
-	}
-	// Hadoop would check the new file against the old one's checksums.
-	checksums := target.Parent().Join("." + target.Base() + ".crc")
-	if info, err := fs.Stat(ctx, checksums.Name); err == nil && info.Kind == storage.Regular {
-		return errors.Join(discard(ctx, old), discard(ctx, checksums))
-	}
-	return discard(ctx, old)
 }
 
 // writeFile creates a file, has write fill it, and closes it.
@@ -115,7 +106,14 @@ func writeFile(ctx context.Context, path storage.Path, write func(io.Writer) err
 // An appendFunc adds a serialized record to a file.
 type appendFunc func(key, value []byte) error
 
-// produceSequenceFile makes a SequenceFile of the records that fill appends.
+// produceRecords makes a MapFile or a SequenceFile of the records that fill appends.
+func (t *Tool) produceRecords(ctx context.Context, location string, e Encoding, input seqfile.Header, fill func(appendFunc) error) error {
+	if e.MapFile {
+		return t.produceMapFile(ctx, location, t.writerOptions(e, input), fill)
+	}
+	return t.produceSequenceFile(ctx, location, t.writerOptions(e, input), fill)
+}
+
 func (t *Tool) produceSequenceFile(ctx context.Context, location string, options seqfile.WriterOptions, fill func(appendFunc) error) error {
 	return t.produce(ctx, location, storage.Regular, func(temporary storage.Path) error {
 		return writeFile(ctx, temporary, func(file io.Writer) error {
@@ -128,7 +126,6 @@ func (t *Tool) produceSequenceFile(ctx context.Context, location string, options
 	})
 }
 
-// produceMapFile makes a MapFile of the records that fill appends.
 func (t *Tool) produceMapFile(ctx context.Context, location string, options seqfile.WriterOptions, fill func(appendFunc) error) error {
 	return t.produce(ctx, location, storage.Folder, func(temporary storage.Path) error {
 		if err := temporary.FS.MkdirAll(ctx, temporary.Name); err != nil {

@@ -39,8 +39,7 @@ func (t *Tool) Pack(ctx context.Context, from, to string, encoding Encoding) err
 		return err
 	}
 	slices.SortFunc(files, func(a, b packedFile) int { return strings.Compare(a.key, b.key) })
-	options := t.writerOptions(encoding, seqfile.Header{KeyClass: textClass, ValueClass: bytesClass})
-	return t.produceSequenceFile(ctx, to, options, func(add appendFunc) error {
+	return t.produceRecords(ctx, to, encoding, seqfile.Header{KeyClass: textClass, ValueClass: bytesClass}, func(add appendFunc) error {
 		var value bytes.Buffer
 		for _, file := range files {
 			if err := t.readAsBytesWritable(ctx, file, &value); err != nil {

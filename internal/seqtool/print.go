@@ -8,7 +8,6 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/gohadoop/gohadoop/internal/lines"
 	"github.com/gohadoop/gohadoop/internal/seqtext"
 	"github.com/gohadoop/gohadoop/seqfile"
 )
@@ -133,7 +132,7 @@ func (t *Tool) catBytes(content io.Reader) (offset int64, err error) {
 
 // catLinesAsJSON prints the records that a job would get: each line, under its offset.
 func (t *Tool) catLinesAsJSON(content io.Reader) (offset int64, err error) {
-	r := lines.NewSplit(content, 0, 0, func(int64) bool { return false }, nil, printSize)
+	r := newLineReader(content, t.MaxSize)
 	var text []byte
 	for line, ok := r.Next(); ok; line, ok = r.Next() {
 		text = strconv.AppendInt(append(text, `{"key":`...), r.LineOffset, 10)

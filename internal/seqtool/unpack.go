@@ -66,6 +66,8 @@ func extract(ctx context.Context, r *seqfile.Reader, name string, staging storag
 		}
 		if errors.Is(err, fs.ErrExist) || storage.IsMissing(err) {
 			err = errors.New("an earlier record has taken that path")
+		} else if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failure.Err // The key says more than the temporary name.
 		}
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return fmt.Errorf("%s: at offset %d: cannot unpack %.300q: %w", name, r.Offset(), key, err)
@@ -98,11 +100,6 @@ func relativePath(key string) (string, error) {
 	return name, nil
 }
 
-type move struct {
-	from, to storage.Path
-	replace  bool
-}
-
 // merge moves what staging holds into an existing folder, once it is sure that everything may go there.
 func (t *Tool) merge(ctx context.Context, staging, target storage.Path) error {
 	moves, err := t.planMoves(ctx, staging, target)
@@ -110,7 +107,7 @@ func (t *Tool) merge(ctx context.Context, staging, target storage.Path) error {
 		return err
 	}
 	for _, m := range moves {
-		if err := moveIn(context.WithoutCancel(ctx), m.from, m.to, m.replace); err != nil {
+		if err := m.do(context.WithoutCancel(ctx)); err != nil {
 			return err
 		}
 	}
@@ -127,7 +124,7 @@ func (t *Tool) planMoves(ctx context.Context, staging, target storage.Path) (mov
 		existing, err := to.FS.Stat(ctx, to.Name)
 		switch isFolder := entry.Kind == storage.Folder; {
 		case storage.IsMissing(err):
-			moves = append(moves, move{entry.Path, to, false})
+			moves = append(moves, move{from: entry.Path, to: to})
 		case err != nil:
 			return nil, err
 		case isFolder && storage.IsLink(to):
@@ -143,7 +140,7 @@ func (t *Tool) planMoves(ctx context.Context, staging, target storage.Path) (mov
 		case !t.Force:
 			return nil, existsError(to)
 		default:
-			moves = append(moves, move{entry.Path, to, true})
+			moves = append(moves, move{from: entry.Path, to: to, replace: true, hasChecksums: isFile(ctx, checksumsOf(entry.Path))})
 		}
 	}
 	return moves, nil
