@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/gohadoop/gohadoop/internal/lines"
+	"github.com/gohadoop/gohadoop/internal/task"
 	"github.com/gohadoop/gohadoop/writable"
 )
 
@@ -21,13 +22,15 @@ type pipe struct {
 	hasPart bool
 }
 
-// readsLines reports whether a format can read a pipe.
+// A lineFormat is [TextInput], or a format that is built on it.
+type lineFormat interface{ canReadPipe() bool }
+
+func (textInput) canReadPipe() bool  { return true }
+func (nLineInput) canReadPipe() bool { return false }
+
 func readsLines[K, V any](input InputFormat[K, V]) bool {
-	switch any(input).(type) {
-	case textInput, keyValueInput:
-		return true
-	}
-	return false
+	format, ok := input.(lineFormat)
+	return ok && format.canReadPipe()
 }
 
 // readLines is [TextInput]'s Read. A host puts each line's offset before it.
@@ -59,8 +62,13 @@ func (p *pipe) readLines(t *Task, yield func(int64, string) bool) (err error) {
 	return reader.Err()
 }
 
-// finish ends a stage that has succeeded. Hadoop fails one that leaves input unread.
-func (p *pipe) finish() error {
+// run runs a stage. Hadoop fails one that leaves input unread.
+func (p *pipe) run(c *task.Context, program stagedProgram, s stage) error {
+	t := newTask(c, true)
+	t.pipe = p
+	if err := t.finish(program.runStage(t, s)); err != nil {
+		return err
+	}
 	if err := p.out.Flush(); err != nil || !p.hosted {
 		return err
 	}

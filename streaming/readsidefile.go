@@ -22,6 +22,7 @@ func ReadSideFile[K, V any](t *Task, name string, format InputFormat[K, V], f fu
 		return fmt.Errorf("the side file %s is a folder", name)
 	}
 	reader := *t
+	reader.pipe = nil
 	reader.split, reader.position = Split{Path: "file:/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), Length: info.Size()}, nil
 	var refused error
 	err = format.Read(&reader, reader.split, func(key K, value V) bool {

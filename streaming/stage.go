@@ -130,20 +130,12 @@ func runStage(ctx context.Context, job Job, s stage, settings *conf.Configuratio
 		spec.Splits = []task.Split{{Path: reader.String(inputFileSetting, "")}}
 	}
 	c := task.NewContext(ctx, runtimeJob, spec, 1)
-	t := newTask(c, true)
-	t.pipe = p
 	prefix := reporterPrefix(reader)
 	if p.hosted {
 		go c.Heartbeat(heartbeatInterval, func() { fmt.Fprintf(os.Stderr, "%sstatus:%s is at work\n", prefix, job.Name) })
 	}
 	finished := make(chan error, 1)
-	work := func() error {
-		if err := t.finish(program.runStage(t, s)); err != nil {
-			return err
-		}
-		return p.finish()
-	}
-	go guard.Run(work, func(err error) { finished <- c.Close(err) })
+	go guard.Run(func() error { return p.run(c, program, s) }, func(err error) { finished <- c.Close(err) })
 	select {
 	case err = <-finished:
 	case <-ctx.Done(): // A read of stdin cannot be interrupted.

@@ -36,7 +36,7 @@ func newStageShape[K, V, KO, VO any](mapper Mapper[K, V], output OutputFormat[KO
 	case len(mapper.inputs) > 1 || mapper.inputs[0].paths != nil:
 		return stageShape{}, errors.New("its mappers have inputs of their own, but there is only standard input")
 	case !mapper.inputs[0].readsLines:
-		return stageShape{}, errors.New("its input format is not TextInput or KeyValueInput")
+		return stageShape{}, errors.New("its input format is not TextInput, KeyValueInput, FieldsInput or CSVInput")
 	case settings.String("textinputformat.record.delimiter", "") != "":
 		return stageShape{}, errors.New("its records are not lines (textinputformat.record.delimiter)")
 	case !writesText:
