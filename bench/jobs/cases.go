@@ -20,6 +20,8 @@ type benchCase struct {
 	job      string // wordcount, sort or streaming
 	input    input
 	settings []string // key=value, after the default of two reducers
+	// steps are a streaming job's options, in place of those of word count.
+	steps []string
 	// gnuBuffer is GNU sort's -S.
 	gnuBuffer string
 	// target also chooses the peers: those that it names.
@@ -54,6 +56,7 @@ var cases = []benchCase{
 		job: "streaming", input: text120MB,
 		target: measure.Target{Speedup: speedups{hadoopPeer: 3}},
 	},
+	keyFieldsCase,
 	{
 		name: "three-lines", title: "word count, three lines",
 		job: "wordcount", input: threeLines,

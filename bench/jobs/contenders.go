@@ -90,6 +90,9 @@ func (b *bench) jobArgs(c benchCase, r run) []string {
 	for _, setting := range slices.Concat([]string{"mapreduce.job.reduces=2"}, c.settings, b.settings) {
 		args = append(args, "-D", setting)
 	}
+	if c.steps != nil {
+		return slices.Concat(args, []string{"-input", r.input, "-output", r.output}, c.steps)
+	}
 	if c.job == "streaming" {
 		wordpipe := filepath.Join(b.workDir, "wordpipe")
 		return append(args, "-input", r.input, "-output", r.output, "-mapper", wordpipe+" map", "-reducer", wordpipe+" reduce")
