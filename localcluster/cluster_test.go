@@ -18,7 +18,8 @@ import (
 )
 
 func addresses(cluster *localcluster.Cluster) []string {
-	all := append(cluster.ClientOptions().Addresses, must(url.Parse(cluster.WebURL())).Host)
+	all := cluster.ClientOptions().Addresses
+	all = append(all, must(url.Parse(cluster.WebURL())).Host)
 	for _, node := range cluster.DataNodes() {
 		all = append(all, node.Addr())
 	}

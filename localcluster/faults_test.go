@@ -11,15 +11,16 @@ import (
 	"github.com/gohadoop/gohadoop/localcluster"
 )
 
-func replicas(cluster *localcluster.Cluster, path string) []localcluster.DataNode {
-	return must(cluster.Blocks(path))[0].Replicas
+// replicas returns the nodes that hold the first block of /f.
+func replicas(cluster *localcluster.Cluster) []localcluster.DataNode {
+	return must(cluster.Blocks("/f"))[0].Replicas
 }
 
 func TestLostNodeIsMadeGood(t *testing.T) {
 	eachStorage(t, 4, func(t *testing.T, cluster *localcluster.Cluster) {
 		client, data := cluster.Client(t), randomBytes(5000)
 		put(t, client, "/f", data)
-		before := replicas(cluster, "/f")
+		before := replicas(cluster)
 		for _, node := range before {
 			node.Stop()
 			check(t, cluster.Settle(t.Context()))
@@ -31,7 +32,7 @@ func TestLostNodeIsMadeGood(t *testing.T) {
 			check(t, node.Restart())
 		}
 		check(t, cluster.Settle(t.Context()))
-		equal(t, "replicas", len(replicas(cluster, "/f")), 3)
+		equal(t, "replicas", len(replicas(cluster)), 3)
 		equal(t, "bytes on the DataNodes", must(client.StatFs()).Used, 3*5000)
 	})
 }
@@ -56,12 +57,12 @@ func TestCorruptReplicaIsNeverCopied(t *testing.T) {
 	eachStorage(t, 4, func(t *testing.T, cluster *localcluster.Cluster) {
 		client, data := cluster.Client(t), randomBytes(5000)
 		put(t, client, "/f", data)
-		held := replicas(cluster, "/f")
+		held := replicas(cluster)
 		check(t, held[0].Corrupt("/f", 0))
 		held[1].Stop()
 		check(t, cluster.Settle(t.Context()))
-		equal(t, "replicas", len(replicas(cluster, "/f")), 3)
-		for _, node := range replicas(cluster, "/f") {
+		equal(t, "replicas", len(replicas(cluster)), 3)
+		for _, node := range replicas(cluster) {
 			wantContent(t, client, "/f", data)
 			node.Stop()
 		}

@@ -55,7 +55,7 @@ func TestPacketCutAtAnyPoint(t *testing.T) {
 	want := samplePacket()
 	whole := encodePacket(want)
 	var packets PacketReader
-	for n := range len(whole) {
+	for n := range whole {
 		wantErr := io.ErrUnexpectedEOF
 		if n == 0 {
 			wantErr = io.EOF

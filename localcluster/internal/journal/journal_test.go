@@ -55,7 +55,7 @@ func TestWriteCutAtAnyPointLosesOnlyItself(t *testing.T) {
 		for _, zeros := range []int{0, 100} {
 			check(t, os.WriteFile(name, append(content[:cut:cut], make([]byte, zeros)...), 0o600))
 			reopen(t, dir, "next")
-			want := append([]string{"one", "two", "six"}[:cut/(headerSize+3)], "next")
+			want := slices.Concat([]string{"one", "two", "six"}[:cut/(headerSize+3)], []string{"next"})
 			if got := reopen(t, dir); !slices.Equal(got, want) {
 				t.Fatalf("cut at %d before %d zeros: got %q, want %q", cut, zeros, got, want)
 			}
@@ -98,7 +98,7 @@ func TestCheckpointReplacesTheHistory(t *testing.T) {
 	name := filepath.Join(dir, imageName)
 	image, err := os.ReadFile(name)
 	check(t, err)
-	for cut := range len(image) {
+	for cut := range image {
 		check(t, os.WriteFile(name, image[:cut], 0o600))
 		if _, _, err := open(dir); err == nil || !strings.Contains(err.Error(), "image is damaged") {
 			t.Fatalf("image cut at %d: got %v", cut, err)

@@ -24,7 +24,7 @@ type Port struct {
 // and closes the connection, and serve must then return.
 func Listen(host string, number int, serve func(context.Context, net.Conn)) (*Port, error) {
 	// Keep-alive probes would cost each connection four system calls.
-	config := net.ListenConfig{KeepAlive: -1}
+	config := net.ListenConfig{KeepAlive: -1, Control: tuneLoopback}
 	config.SetMultipathTCP(false)
 	ctx, cancel := context.WithCancel(context.Background())
 	listener, err := config.Listen(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(number)))

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package port
+
+import "syscall"
+
+func tuneLoopback(string, string, syscall.RawConn) error { return nil }
