@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
+	"maps"
 	"slices"
 	"testing"
 
@@ -111,6 +113,11 @@ func TestMapReaderNoticesFaults(t *testing.T) {
 	for _, lost := range []int64{2 * 23, 2 * 49} {
 		if _, _, err := m.Get(lost); !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Errorf("Get(%d) from data that was cut between records: %v", lost, err)
+		}
+	}
+	for _, records := range []iter.Seq2[int64, string]{m.All(), m.From(2)} {
+		if got := maps.Collect(records); len(got) == 0 || !errors.Is(m.Err(), io.ErrUnexpectedEOF) {
+			t.Errorf("data that was cut between records gave %d of them, and then %v", len(got), m.Err())
 		}
 	}
 }

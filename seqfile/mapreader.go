@@ -88,7 +88,7 @@ func (m *MapReader[K, V]) All() iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
 		if m.data.SeekTo(m.data.headerEnd) == nil {
 			m.data.streak = sequential
-			Records[K, V](m.data)(yield)
+			m.rest(yield)
 		}
 	}
 }
@@ -97,8 +97,21 @@ func (m *MapReader[K, V]) All() iter.Seq2[K, V] {
 func (m *MapReader[K, V]) From(key K) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {
 		if _, ok := m.seek(key); ok && (!m.decode() || yield(m.key, m.value)) {
-			Records[K, V](m.data)(yield)
+			m.rest(yield)
 		}
+	}
+}
+
+func (m *MapReader[K, V]) rest(yield func(K, V) bool) {
+	Records[K, V](m.data)(yield)
+	m.checkEnd()
+}
+
+// checkEnd turns a clean end into a cut, if the index promises a record there or later.
+func (m *MapReader[K, V]) checkEnd() {
+	n := len(m.offsets)
+	if ended := m.data.failure != nil && m.Err() == nil; ended && n > 0 && m.data.offset <= m.offsets[n-1] && m.data.recovery == nil {
+		m.data.fail(errCut)
 	}
 }
 
@@ -126,9 +139,8 @@ func (m *MapReader[K, V]) seek(key K) (order int, ok bool) {
 		return 0, false
 	}
 	m.keys.in.Borrow = true
-	var last int64 = -1
 	for m.data.Next() {
-		if last = m.data.offset; !m.keys.read(m.data, m.data.key, &m.key) {
+		if !m.keys.read(m.data, m.data.key, &m.key) {
 			continue
 		}
 		order, err := m.compare(&m.key, &m.wanted)
@@ -138,9 +150,6 @@ func (m *MapReader[K, V]) seek(key K) (order int, ok bool) {
 			return order, true
 		}
 	}
-	// The index promises a record here or later, so a file that ends sooner has lost some.
-	if n := len(m.offsets); n > 0 && (last < 0 || smaller < n) && m.Err() == nil && m.data.recovery == nil {
-		m.data.fail(errCut)
-	}
+	m.checkEnd()
 	return 0, false
 }
