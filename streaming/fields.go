@@ -103,6 +103,10 @@ func parserFor(v reflect.Value, layout string) func(string) error {
 	case v.CanInt():
 		bits := v.Type().Bits()
 		return func(text string) error {
+			if n, ok := parseDigits(text); ok && n>>(bits-1) == 0 {
+				v.SetInt(n)
+				return nil
+			}
 			n, err := strconv.ParseInt(text, 10, bits)
 			v.SetInt(n)
 			return explainNumber(err, "a whole number", bits)
@@ -123,6 +127,18 @@ func parserFor(v reflect.Value, layout string) func(string) error {
 		}
 	}
 	return nil
+}
+
+// parseDigits is the usual case of ParseInt, and much cheaper.
+func parseDigits(text string) (n int64, ok bool) {
+	for i := range len(text) {
+		digit := text[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		n = n*10 + int64(digit)
+	}
+	return n, len(text) > 0 && len(text) <= 18
 }
 
 func explainNumber(err error, expected string, bits int) error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -90,6 +91,29 @@ func TestFieldsDoNotAllocate(t *testing.T) {
 		})
 		if allocations > 0 || err != nil {
 			t.Errorf("%q: %v allocations, and the error %v", line, allocations, err)
+		}
+	}
+}
+
+func FuzzCutAtBlanks(f *testing.F) {
+	const line = "a !\t!\x00 \x1f\xa0\x89  twelve-bytes\t\t\xff !"
+	for start := range len(line) {
+		for end := start; end <= len(line); end += 3 {
+			f.Add(line[start:end])
+		}
+	}
+	f.Fuzz(func(t *testing.T, line string) {
+		got, _ := cutAtBlanks(nil, line)
+		if want := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' }); !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func TestDaysSince1970(t *testing.T) {
+	for day := time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC); day.Year() < 10000; day = day.AddDate(0, 0, 29) {
+		if got := daysSince1970(day.Year(), int(day.Month()), day.Day()); int64(got)*24*3600 != day.Unix() {
+			t.Fatalf("%v: got %d", day, got)
 		}
 	}
 }

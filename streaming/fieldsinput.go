@@ -1,10 +1,13 @@
 package streaming
 
 import (
+	"encoding/binary"
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"math/bits"
 	"strings"
+	"unsafe"
 )
 
 // FieldsInput reads lines as [TextInput] does, cuts each at runs of spaces and
@@ -65,20 +68,41 @@ func (f fieldsInput[T]) Read(t *Task, split Split, yield func(int64, T) bool) er
 	return err
 }
 
+// cutAtBlanks looks at eight bytes at a time, since fields of uneven lengths make a
+// branch for each byte hard to predict.
 func cutAtBlanks(dst []string, line string) ([]string, error) {
+	const ones = 0x0101010101010101
 	start := 0
-	for i := range len(line) {
-		if c := line[i]; c <= ' ' && (c == ' ' || c == '\t') {
-			if i > start {
-				dst = append(dst, line[start:i])
+	for at := 0; at < len(line); at += 8 {
+		word := wordAt(line, at)
+		// This marks every byte up to a space, and now and then the byte after one.
+		for marks := (word - ones*(' '+1)) &^ word & (ones << 7); marks != 0; marks &= marks - 1 {
+			if i := at + bits.TrailingZeros64(marks)/8; line[i] == ' ' || line[i] == '\t' {
+				if i > start {
+					dst = append(dst, line[start:i])
+				}
+				start = i + 1
 			}
-			start = i + 1
 		}
 	}
 	if start < len(line) {
 		dst = append(dst, line[start:])
 	}
 	return dst, nil
+}
+
+// wordAt returns eight bytes of text, little-endian, with 0xff for those past its end.
+func wordAt(text string, at int) uint64 {
+	b := unsafe.Slice(unsafe.StringData(text), len(text))
+	if len(b) >= 8 {
+		from := min(at, len(b)-8)
+		return ^(^binary.LittleEndian.Uint64(b[from:]) >> (8 * uint(at-from) & 63))
+	}
+	word := ^uint64(0)
+	for i := len(b) - 1; i >= 0; i-- {
+		word = word<<8 | uint64(b[i])
+	}
+	return word
 }
 
 func newCSVCutter() cutter {

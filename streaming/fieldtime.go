@@ -44,19 +44,21 @@ func parsePlainTime(target *time.Time, text string, hasDate, hasClock bool) bool
 		}
 		seconds = (hour*60+minute)*60 + second
 	}
-	midnight := yearZero
-	if hasDate {
-		midnight = time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).Unix()
-	}
-	*target = time.Unix(midnight+int64(seconds), 0).UTC()
+	*target = time.Unix(int64(daysSince1970(year, month, day))*24*3600+int64(seconds), 0).UTC()
 	return true
 }
 
-var (
-	// daysOfMonth leaves leap days to time.Parse.
-	daysOfMonth = [...]int{1: 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
-	yearZero    = time.Date(0, time.January, 1, 0, 0, 0, 0, time.UTC).Unix()
-)
+// daysOfMonth leaves leap days to time.Parse.
+var daysOfMonth = [...]int{1: 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
+
+// daysSince1970 counts from March of the year -400, so that no term is negative and
+// a leap day ends its year.
+func daysSince1970(year, month, day int) int {
+	const untilEpoch = 865565
+	months := uint(year+400)*12 + uint(month) - 3
+	years := months / 12
+	return int(years*365+years/4-years/100+years/400+(153*(months%12)+2)/5) + day - 1 - untilEpoch
+}
 
 // twoDigits returns 100 unless text starts with two digits.
 func twoDigits(text string) int {

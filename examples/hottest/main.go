@@ -23,8 +23,8 @@ type celsius int16
 
 func (c *celsius) UnmarshalText(text []byte) error {
 	number, found := bytes.CutSuffix(text, []byte("c"))
-	degrees, err := strconv.ParseInt(string(number), 10, 16)
-	if !found || err != nil {
+	degrees, err := strconv.Atoi(string(number))
+	if !found || err != nil || degrees != int(celsius(degrees)) {
 		return errors.New("expected whole degrees, such as 34c")
 	}
 	*c = celsius(degrees)
