@@ -3,6 +3,7 @@ package shuffle
 import (
 	"bytes"
 	"io"
+	"math/bits"
 )
 
 // A Merger reads several sources as one, in order; on a tie the earlier source
@@ -25,9 +26,24 @@ type Merger struct {
 	stops  []func()
 }
 
+// A player has two prefixes of its key, since the keys that meet in a merge are
+// close, and often share the first.
 type player struct {
-	prefix prefix
-	cursor int
+	prefix, second prefix // second is zero if prefix is the whole key
+	cursor         int
+}
+
+// isUndecided reports whether the prefixes leave the order of two players open.
+func (p player) isUndecided(q player) bool {
+	return (p.prefix^q.prefix)|(p.second^q.second)|(goesOn&^p.second) == 0
+}
+
+// lead returns all ones if p comes before q by prefixes and then cursor, and else zero.
+func (p player) lead(q player) uint64 {
+	_, borrow := bits.Sub64(uint64(p.cursor), uint64(q.cursor), 0)
+	_, borrow = bits.Sub64(uint64(p.second), uint64(q.second), borrow)
+	_, borrow = bits.Sub64(uint64(p.prefix), uint64(q.prefix), borrow)
+	return -borrow
 }
 
 // NewMerger merges sources, each of which is in the given order.
@@ -54,12 +70,12 @@ func (m *Merger) Next() bool {
 		m.Key, m.Value, m.SameKey = c.key, c.value, true
 		return true
 	}
-	previousPrefix := m.winner.prefix
+	last := m.winner
 	m.replay(m.enter(m.winner.cursor, ok))
 	if !m.present() {
 		return false
 	}
-	m.SameKey = m.winner.prefix == previousPrefix && (previousPrefix.isWholeKey() || bytes.Equal(m.Key, previous))
+	m.SameKey = m.winner.prefix == last.prefix && m.winner.second == last.second && (last.second.isWholeKey() || bytes.Equal(m.Key, previous))
 	return true
 }
 
@@ -93,13 +109,15 @@ func (m *Merger) enter(i int, hasRecord bool) player {
 		if m.err == nil {
 			m.err = c.err
 		}
-		return player{exhausted, i}
+		return player{exhausted, 0, i}
 	case m.comparator != nil:
 		// Equal prefixes leave every match to the comparator.
 		m.comparator.Load(i, c.key)
-		return player{goesOn, i}
+		return player{goesOn, goesOn, i}
+	case len(c.key) > prefixBytes:
+		return player{prefixOf(c.key), prefixOf(c.key[prefixBytes:]), i}
 	}
-	return player{prefixOf(c.key), i}
+	return player{prefixOf(c.key), 0, i}
 }
 
 // play holds the first round below node, and returns its winner.
@@ -109,7 +127,7 @@ func (m *Merger) play(node int) player {
 		return m.enter(i, ok)
 	}
 	winner, loser := m.play(2*node), m.play(2*node+1)
-	if loser.prefix < winner.prefix || loser.prefix == winner.prefix && m.winsTie(loser, winner) {
+	if tied := loser.isUndecided(winner); tied && m.winsTie(loser, winner) || !tied && loser.lead(winner) != 0 {
 		winner, loser = loser, winner
 	}
 	m.losers[node] = loser
@@ -121,32 +139,27 @@ func (m *Merger) replay(p player) {
 	losers := m.losers
 	for node := (len(losers) + p.cursor) / 2; node > 0; node /= 2 {
 		rival := losers[node]
-		if rival.prefix == p.prefix {
+		if rival.isUndecided(p) {
 			if m.winsTie(rival, p) {
 				losers[node], p = p, rival
 			}
 			continue
 		}
 		// The outcome is a coin toss, so swap under a mask and not a branch.
-		var swap int
-		if rival.prefix < p.prefix {
-			swap = -1
-		}
-		prefixes, cursors := (rival.prefix^p.prefix)&prefix(swap), (rival.cursor^p.cursor)&swap
-		losers[node] = player{rival.prefix ^ prefixes, rival.cursor ^ cursors}
-		p = player{p.prefix ^ prefixes, p.cursor ^ cursors}
+		swap := prefix(rival.lead(p))
+		firsts, seconds, cursors := (rival.prefix^p.prefix)&swap, (rival.second^p.second)&swap, (rival.cursor^p.cursor)&int(swap)
+		losers[node] = player{rival.prefix ^ firsts, rival.second ^ seconds, rival.cursor ^ cursors}
+		p = player{p.prefix ^ firsts, p.second ^ seconds, p.cursor ^ cursors}
 	}
 	m.winner = p
 }
 
-// winsTie reports whether a comes before b, given that their prefixes are equal.
+// winsTie reports whether a comes before b, given that their prefixes do not say.
 func (m *Merger) winsTie(a, b player) bool {
-	order := 0
-	switch {
-	case a.prefix.isWholeKey():
-	case m.comparator != nil:
+	var order int
+	if m.comparator != nil {
 		order = m.comparator.Compare(a.cursor, b.cursor)
-	default:
+	} else {
 		order = bytes.Compare(m.cursors[a.cursor].key, m.cursors[b.cursor].key)
 	}
 	return order < 0 || order == 0 && a.cursor < b.cursor
