@@ -129,5 +129,8 @@ func (c *comparator[K, V]) Load(slot int, key []byte) {
 }
 
 func (c *comparator[K, V]) Compare(i, j int) int {
-	return c.types.compareKeys(&c.slots[i], &c.slots[j])
+	if compare := c.types.compare; compare != nil {
+		return compare(c.slots[i], c.slots[j])
+	}
+	return c.types.keys.Compare(&c.slots[i], &c.slots[j])
 }

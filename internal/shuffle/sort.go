@@ -2,9 +2,7 @@ package shuffle
 
 import (
 	"bytes"
-	"cmp"
 	"math/bits"
-	"slices"
 )
 
 // An entry stands for a record while it is sorted.
@@ -135,19 +133,14 @@ func insertionSort(dst, src []entry) {
 }
 
 // sortByComparator sorts in a custom order, and marks the repeated keys.
-func sortByComparator(arena []byte, entries []entry, comparator Comparator) {
+func sortByComparator(arena []byte, entries, scratch []entry, comparator Comparator) {
 	// Prefixes say nothing about a custom order, so they hold the slots.
 	comparator.Reset(len(entries))
 	for i := range entries {
 		entries[i].prefix = prefix(i)
 		comparator.Load(i, entries[i].key(arena, 0))
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		if order := comparator.Compare(int(a.prefix), int(b.prefix)); order != 0 {
-			return order
-		}
-		return cmp.Compare(a.prefix, b.prefix)
-	})
+	mergeSort(entries, append(scratch[:0], entries...), comparator)
 	for i := 1; i < len(entries); i++ {
 		if bytes.Equal(entries[i].key(arena, 0), entries[i-1].key(arena, 0)) {
 			entries[i].keyLen |= repeatsKey

@@ -134,7 +134,7 @@ func (s *Sorter) Flush() error {
 			continue
 		}
 		if s.comparator != nil {
-			sortByComparator(s.arena, part, s.comparator)
+			sortByComparator(s.arena, part, scratch, s.comparator)
 		} else {
 			sortByBytes(s.arena, part, scratch, 0)
 		}
