@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"time"
 
 	"github.com/gohadoop/gohadoop/bench/internal/measure"
@@ -17,8 +18,8 @@ const (
 type benchCase struct {
 	name     string
 	title    string
-	job      string // wordcount, sort or streaming
-	input    input
+	job      string // an example, or streaming
+	input    source
 	settings []string // key=value, after the default of two reducers
 	// steps are a streaming job's options, in place of those of word count.
 	steps []string
@@ -30,7 +31,9 @@ type benchCase struct {
 
 type speedups = map[string]float64
 
-var cases = []benchCase{
+var cases = slices.Concat(textCases, typedCases)
+
+var textCases = []benchCase{
 	{
 		name: "wordcount", title: "word count, 240 MB of text",
 		job: "wordcount", input: text240MB,

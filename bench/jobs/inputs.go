@@ -135,3 +135,23 @@ func appendPrintable(b []byte, random *rand.Rand, n int) []byte {
 	}
 	return b
 }
+
+// A source is an input or a folder.
+type source interface {
+	prepare(dir string) (path string, err error)
+}
+
+// A folder holds the inputs of one job.
+type folder struct {
+	name  string
+	files []input
+}
+
+func (f folder) prepare(dir string) (string, error) {
+	path := filepath.Join(dir, f.name)
+	err := os.MkdirAll(path, 0o755)
+	for i := 0; i < len(f.files) && err == nil; i++ {
+		_, err = f.files[i].prepare(path)
+	}
+	return path, err
+}

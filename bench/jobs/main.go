@@ -1,10 +1,10 @@
-// Jobs times gohadoop's word count, sort and streaming beside Hadoop's local runner and GNU
+// Jobs times gohadoop's example jobs and streaming beside Hadoop's local runner and GNU
 // sort, checks that all give the same output, and prints a Markdown table.
 //
 //	go run ./interop/fetch
 //	go run ./bench/jobs [-cases REGEXP] [-peers=false] [-rounds N] [-D key=value]...
 //
-// It needs Debian's dict-gcide, 8 GiB of memory, and 2 GB in the cache folder for its inputs.
+// It needs Debian's dict-gcide, 8 GiB of memory, and 4 GB in the cache folder for its inputs.
 package main
 
 import (
@@ -95,7 +95,8 @@ func (b *bench) setUp(ctx context.Context) error {
 	if err := os.MkdirAll(b.inputDir, 0o755); err != nil {
 		return err
 	}
-	err = programs.Build(ctx, b.workDir, "examples/wordcount", "examples/sort", "cmd/gohadoop", "bench/jobs/wordpipe")
+	err = programs.Build(ctx, b.workDir, "examples/wordcount", "examples/sort", "examples/hottest",
+		"examples/flowsort", "examples/flowregion", "examples/join", "cmd/gohadoop", "bench/jobs/wordpipe")
 	if err != nil || !b.peers {
 		return err
 	}

@@ -5,13 +5,16 @@ import org.apache.hadoop.streaming.StreamJob;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 
-/** Runs "wordcount", "sort" or "streaming" on Hadoop's local runner, set up for speed. */
+/** Runs an example's Java twin, or "streaming", on Hadoop's local runner, set up for speed. */
 public class Peer {
   public static void main(String[] args) throws Exception {
     Tool tool =
         switch (args[0]) {
           case "wordcount" -> new WordCount();
           case "sort" -> new Sort();
+          case "hottest" -> new Hottest();
+          case "flowsort", "flowregion" -> new FlowSort();
+          case "join" -> new Join();
           case "streaming" -> new StreamJob();
           default -> throw new IllegalArgumentException("unknown job " + args[0]);
         };
