@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -99,8 +100,8 @@ func wordAt(text string, at int) uint64 {
 		return ^(^binary.LittleEndian.Uint64(b[from:]) >> (8 * uint(at-from) & 63))
 	}
 	word := ^uint64(0)
-	for i := len(b) - 1; i >= 0; i-- {
-		word = word<<8 | uint64(b[i])
+	for _, c := range slices.Backward(b) {
+		word = word<<8 | uint64(c)
 	}
 	return word
 }
