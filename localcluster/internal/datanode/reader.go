@@ -163,5 +163,9 @@ func (n *Node) Copy(src Block, target *Node, dst Block) error {
 	if err := in.scan(0, dst.Length, func(p datatransfer.Packet) error { return out.write(p, in.kind) }); err != nil {
 		return err
 	}
+	// The source may have been synced, and may be deleted next.
+	if err := out.content.sync(); err != nil {
+		return err
+	}
 	return out.publish(dst.Stamp)
 }
