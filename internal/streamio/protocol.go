@@ -144,7 +144,7 @@ func (p Protocol) encoder(class Class) Encoder {
 		}
 	case p.Format == RawBytesFormat:
 		return appendFrame
-	case class == Text || class == Bytes:
+	case class.IsBare():
 		return nil
 	}
 	return class.ToString()

@@ -11,9 +11,11 @@ import (
 type jobCase struct {
 	name string
 	// args starts with wordcount, sort or streaming. In it, "@/" stands for the folder of the
-	// files. The output folder is added at the end.
+	// files, and "%/" for that of our programs. The output folder is added at the end.
 	args  []string
 	files files
+	// own names the job's own counters.
+	own []string
 }
 
 // files maps slash-separated names to contents.
@@ -21,7 +23,8 @@ type files map[string]string
 
 const bom = "\xef\xbb\xbf"
 
-var cases = slices.Concat(wordCountCases, sortCases, lineCases, streamingCases)
+var cases = slices.Concat(wordCountCases, sortCases, lineCases, streamingCases,
+	sideFileCases, keyFieldCases, aggregateCases, formatCases, binaryCases, childCases)
 
 var wordCountCases = []jobCase{
 	{name: "wordcount", args: words("wordcount @/in"), files: files{"in": prose(1, 2000)}},

@@ -9,17 +9,13 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/gohadoop/gohadoop/interop/programs"
 )
 
 func TestOurJobsMatchGoldenFiles(t *testing.T) {
-	bin := t.TempDir()
-	if err := programs.Build(t.Context(), bin, "examples/wordcount", "examples/sort", "cmd/gohadoop"); err != nil {
-		t.Fatal(err)
-	}
+	bin := buildPrograms(t)
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			if c.args[0] == "streaming" && runtime.GOOS == "windows" {
 				t.Skip("the mappers and reducers are Unix tools")
 			}

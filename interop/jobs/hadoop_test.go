@@ -14,11 +14,12 @@ import (
 )
 
 func TestHadoopMatchesGoldenFiles(t *testing.T) {
+	bin := buildPrograms(t)
 	hadoop.Each(t, func(t *testing.T, jvm hadoop.JVM) {
 		if hadoop.Updating() && jvm.Version != hadoop.V3 {
 			t.Skip("Hadoop 3 writes the golden files")
 		}
-		dirs := runBatch(t, jvm)
+		dirs := runBatch(t, jvm, bin, cases)
 		for i, c := range cases {
 			made := c.result(t, dirs[i], readFile(t, filepath.Join(dirs[i], "counters")))
 			if jvm.Version == hadoop.V3 {
@@ -31,17 +32,21 @@ func TestHadoopMatchesGoldenFiles(t *testing.T) {
 }
 
 // runBatch runs all the cases in one JVM, and returns their folders.
-func runBatch(t *testing.T, jvm hadoop.JVM) []string {
+func runBatch(t *testing.T, jvm hadoop.JVM, bin string, cases []jobCase) []string {
 	root := t.TempDir()
 	var dirs []string
 	for _, c := range cases {
 		dir := filepath.Join(root, c.name)
-		args := strings.Join(c.setUp(t, dir), "\x00")
+		args := strings.Join(c.setUp(t, dir, bin), "\x00")
 		if err := os.WriteFile(filepath.Join(dir, "args"), []byte(args), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		dirs = append(dirs, dir)
 	}
-	jvm.MustCompile(t, "java").MustRun(t, "Batch", dirs...)
+	cmd := jvm.MustCompile(t, "java").Command(t.Context(), "Batch", dirs...)
+	cmd.Dir = t.TempDir() // The local runner links side files here.
+	if _, err := hadoop.Output(cmd); err != nil {
+		t.Fatal(err)
+	}
 	return dirs
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // setUp writes the case's files under dir, and returns its whole command line.
-func (c jobCase) setUp(t *testing.T, dir string) []string {
+func (c jobCase) setUp(t *testing.T, dir, bin string) []string {
 	t.Helper()
 	for name, content := range c.files {
 		path := filepath.Join(dir, "files", name)
@@ -27,7 +27,7 @@ func (c jobCase) setUp(t *testing.T, dir string) []string {
 	}
 	var args []string
 	for _, arg := range c.args {
-		args = append(args, strings.ReplaceAll(arg, "@/", filepath.ToSlash(dir)+"/files/"))
+		args = append(args, strings.NewReplacer("@/", filepath.ToSlash(dir)+"/files/", "%/", filepath.ToSlash(bin)+"/").Replace(arg))
 	}
 	if c.args[0] == "streaming" {
 		args = append(args, "-output")
@@ -52,13 +52,13 @@ func (c jobCase) result(t *testing.T, dir string, report []byte) string {
 		if c.args[0] != "sort" || name == "_SUCCESS" || name == "part-r-00000" {
 			fmt.Fprintf(&text, "-- %s --\n", name)
 		}
-		text.Write(readFile(t, filepath.Join(dir, "out", name)))
+		text.Write(readPart(t, filepath.Join(dir, "out", name)))
 	}
 
 	text.WriteString("-- counters --\n")
 	for _, name := range c.counters() {
 		value := []byte("0")
-		if match := regexp.MustCompile(`(?m)^\s*` + name + `=(\d+)$`).FindSubmatch(report); match != nil {
+		if match := regexp.MustCompile(`(?m)^\s*` + name + `=(-?\d+)$`).FindSubmatch(report); match != nil {
 			value = match[1]
 		}
 		fmt.Fprintf(&text, "%s=%s\n", name, value)
@@ -69,7 +69,9 @@ func (c jobCase) result(t *testing.T, dir string, report []byte) string {
 // counters names those that do not depend on how often a combiner runs.
 func (c jobCase) counters() []string {
 	names := []string{"MAP_INPUT_RECORDS", "MAP_OUTPUT_RECORDS", "REDUCE_INPUT_GROUPS", "REDUCE_OUTPUT_RECORDS"}
-	if slices.Contains(c.args, "-combiner") || c.args[0] == "wordcount" && !slices.Contains(c.args, "wordcount.combine=false") {
+	names = append(names, c.own...)
+	if slices.Contains(c.args, "-combiner") || slices.Contains(c.args, "aggregate") ||
+		c.args[0] == "wordcount" && !slices.Contains(c.args, "wordcount.combine=false") {
 		return names
 	}
 	return append(names, "REDUCE_INPUT_RECORDS")
@@ -83,7 +85,7 @@ func (c jobCase) goldenFile() string {
 func (c jobCase) runOurs(t *testing.T, bin string) string {
 	t.Helper()
 	dir := t.TempDir()
-	args := c.setUp(t, dir)
+	args := c.setUp(t, dir, bin)
 	if args[0] == "streaming" {
 		args = append([]string{"gohadoop"}, args...)
 	}

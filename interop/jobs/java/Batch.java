@@ -34,6 +34,7 @@ public class Batch {
   private static final String TASK_COUNTERS = TaskCounter.class.getName();
 
   public static void main(String[] folders) throws Exception {
+    List<String> failed = new ArrayList<>();
     for (String folder : folders) {
       byte[] line = Files.readAllBytes(new File(folder, "args").toPath());
       String[] words = new String(line, StandardCharsets.UTF_8).split("\0");
@@ -41,7 +42,8 @@ public class Batch {
       try {
         counters = run(words[0], Arrays.copyOfRange(words, 1, words.length));
       } catch (IOException e) {
-        throw new IOException(folder, e);
+        failed.add(folder + ": " + e.getMessage());
+        continue;
       }
       try (PrintStream out = new PrintStream(new File(folder, "counters"))) {
         for (Counter counter : counters) {
@@ -50,6 +52,9 @@ public class Batch {
       }
       // A cached file system would keep this job's settings.
       FileSystem.closeAll();
+    }
+    if (!failed.isEmpty()) {
+      throw new IOException(String.join("\n", failed));
     }
   }
 
@@ -84,7 +89,11 @@ public class Batch {
     // A subclass could read this field, but StreamJob finds stock classes through its own package.
     Field running = StreamJob.class.getDeclaredField("running_");
     running.setAccessible(true);
-    return ((RunningJob) running.get(job)).getCounters().getGroup(TASK_COUNTERS);
+    List<Counter> all = new ArrayList<>();
+    for (Iterable<? extends Counter> group : ((RunningJob) running.get(job)).getCounters()) {
+      group.forEach(all::add);
+    }
+    return all;
   }
 
   /** Hadoop's own example, whose main method would end the JVM. */
