@@ -5,7 +5,9 @@
 package jobs
 
 import (
+	"os/exec"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -18,6 +20,9 @@ func TestOurJobsMatchGoldenFiles(t *testing.T) {
 			t.Parallel()
 			if c.args[0] == "streaming" && runtime.GOOS == "windows" {
 				t.Skip("the mappers and reducers are Unix tools")
+			}
+			if _, err := exec.LookPath("python3"); err != nil && strings.Contains(strings.Join(c.args, " "), ".py") {
+				t.Skip("the programs need python3")
 			}
 			if diff := cmp.Diff(string(readFile(t, c.goldenFile())), c.runOurs(t, bin)); diff != "" {
 				t.Errorf("%q (-Hadoop +gohadoop):\n%s", c.args, diff)
