@@ -8,9 +8,12 @@ import (
 	"testing"
 
 	"github.com/colinmarc/hdfs/v2"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/gohadoop/gohadoop/conf"
 	"github.com/gohadoop/gohadoop/hdfsfs"
+	"github.com/gohadoop/gohadoop/internal/ipc"
+	"github.com/gohadoop/gohadoop/internal/proto/hdfspb"
 	"github.com/gohadoop/gohadoop/localcluster"
 )
 
@@ -79,4 +82,27 @@ func TestProtectedTransferIsRefused(t *testing.T) {
 		f.fails(second(protected.Create(ctx, "/file", hdfsfs.CreateOptions{Overwrite: true})), errors.ErrUnsupported, key)
 	}
 	f.holds("/file", random(10))
+}
+
+func TestEncryptionThatOnlyTheServerDemandsIsRefused(t *testing.T) {
+	f := fixture{t: t}
+	server := ipc.Server{Protocols: map[string]ipc.Protocol{"org.apache.hadoop.hdfs.protocol.ClientProtocol": {
+		"getServerDefaults": func(*ipc.Call) (proto.Message, error) {
+			n := new(uint32(512))
+			return &hdfspb.ServerDefaultsResponse{Defaults: &hdfspb.ServerDefaults{
+				BlockSize: new(int64(512)), BytesPerChecksum: n, WritePacketSize: n, Replication: n, FileBufferSize: n, EncryptDataTransfer: new(true),
+			}}, nil
+		},
+	}}}
+	client, err := hdfsfs.New(hdfsfs.Options{Settings: conf.New(), Connection: &hdfs.ClientOptions{
+		Addresses: []string{"fake"},
+		NamenodeDialFunc: func(context.Context, string, string) (net.Conn, error) {
+			near, far := net.Pipe()
+			go server.ServeConn(t.Context(), far)
+			return near, nil
+		},
+	}})
+	f.ok(err)
+	defer client.Close()
+	f.fails(second(client.Create(t.Context(), "/file", hdfsfs.CreateOptions{})), errors.ErrUnsupported, "dfs.encrypt.data.transfer")
 }

@@ -17,12 +17,13 @@ import (
 )
 
 func TestReadSurvivesAllButOneDataNode(t *testing.T) {
-	for name, fail := range map[string]func(localcluster.DataNode){"crash": localcluster.DataNode.Crash, "hang": localcluster.DataNode.Hang} {
+	for _, name := range []string{"crash", "hang"} {
 		t.Run(name, func(t *testing.T) {
 			f := start(t, localcluster.Options{DataNodes: 3})
 			data := random(6 * blockSize)
 			f.put("/file", data)
-			f, network := f.tapped(settings{"dfs.client.socket-timeout": "1000"})
+			f, network := f.tapped(nil)
+			fail := map[string]func(localcluster.DataNode){"crash": localcluster.DataNode.Crash, "hang": network.hang}[name]
 			file, nodes := f.open("/file"), f.replicas("/file", 0)
 			var got bytes.Buffer
 			fail(nodes[0])
@@ -113,9 +114,12 @@ func TestEveryCutAndFlipOnTheWire(t *testing.T) {
 	f, network := f.tapped(nil)
 	f.holds("/file", data)
 	var cases errgroup.Group
-	for at := range network.received.Load() {
+	whole := network.received.Load()
+	cases.SetLimit(4)
+	for at := range whole {
 		for _, fault := range []string{"cut", "flip"} {
-			f, network := f.tapped(settings{"dfs.client.socket-timeout": "2000"})
+			f, network := f.tapped(nil)
+			network.cutAt.Store(whole) // a length that has grown is not waited out
 			map[string]*atomic.Int64{"cut": &network.cutAt, "flip": &network.flipAt}[fault].Store(at + 1)
 			cases.Go(func() error {
 				defer f.Close()

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"net"
+	"slices"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -195,17 +196,21 @@ func TestCancelEndsAStuckWrite(t *testing.T) {
 	f.fails(writer.Wait(), context.Canceled)
 }
 
-func TestIdleWriterSendsHeartbeats(t *testing.T) {
+func TestWaitingWriterSendsHeartbeats(t *testing.T) {
 	f := start(t, localcluster.Options{})
-	f, network := f.tapped(settings{"dfs.client.socket-timeout": "100"})
-	w, data := f.create("/file"), random(2000)
-	f.write(w, data[:1000])
+	f, network := f.tapped(settings{"dfs.client.socket-timeout": "600"})
+	f = f.tuned(hdfsfs.Tuning{TimeoutStep: time.Hour})
+	w, node := f.create("/file"), f.cluster.DataNodes()[0]
+	f.write(w, random(10))
 	f.ok(w.Flush())
+	node.Hang()
+	var writer errgroup.Group
+	writer.Go(func() error { return errors.Join(second(w.Write(random(10))), w.Close()) })
 	writes := network.writes.Load()
-	f.eventually("three heartbeats are sent", func() bool { return network.writes.Load() >= writes+3 })
-	f.write(w, data[1000:])
-	f.ok(w.Close())
-	f.with(nil).holds("/file", data)
+	f.eventually("two heartbeats are sent", func() bool { return network.writes.Load() >= writes+3 })
+	node.Resume()
+	f.ok(writer.Wait())
+	f.with(nil).holds("/file", slices.Repeat(random(10), 2))
 }
 
 func TestLeaseIsRenewedWhileAWriterIsOpen(t *testing.T) {

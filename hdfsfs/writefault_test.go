@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gohadoop/gohadoop/hdfsfs"
+	"github.com/gohadoop/gohadoop/internal/datatransfer"
+	"github.com/gohadoop/gohadoop/internal/proto/hdfspb"
 	"github.com/gohadoop/gohadoop/localcluster"
 )
 
@@ -73,11 +75,11 @@ func TestWriteSurvivesACrash(t *testing.T) {
 func TestWriteSurvivesAHang(t *testing.T) {
 	for place := range 3 {
 		t.Run(fmt.Sprint(place), func(t *testing.T) {
-			f := start(t, localcluster.Options{DataNodes: 3, Settings: settings{"dfs.client.socket-timeout": "1000"}})
-			f = f.tuned(hdfsfs.Tuning{TimeoutStep: 500 * time.Millisecond})
+			f := start(t, localcluster.Options{DataNodes: 3, Settings: settings{"dfs.client.socket-timeout": "10"}})
+			f, network := f.tapped(settings{"dfs.client.socket-timeout": "1h"})
 			w, data := f.create("/file"), random(3*blockSize)
 			f.write(w, data[:20_000])
-			f.replicas("/file", 0)[place].Hang()
+			network.hang(f.replicas("/file", 0)[place])
 			f.write(w, data[20_000:])
 			f.ok(w.Close())
 			f.holds("/file", data)
@@ -140,6 +142,21 @@ func TestEveryCutOfAPipeline(t *testing.T) {
 		f.put(name, data)
 		f.holds(name, data)
 	}
+}
+
+func TestOnlyDataNodeIsAwaitedIfItSaysThatItRestarts(t *testing.T) {
+	f, network := start(t, localcluster.Options{}).tapped(nil)
+	w, data := f.create("/file"), random(2000)
+	f.write(w, data[:1000])
+	f.ok(w.Flush())
+	notice, err := datatransfer.AppendMessage(nil, &hdfspb.PipelineAck{Seqno: new(int64(-2)), Replies: []hdfspb.Status{hdfspb.Status_OOB_RESTART}})
+	f.ok(err)
+	network.forged.Store(&notice)
+	network.refusals.Store(4)
+	f.write(w, data[1000:])
+	f.ok(w.Close())
+	equal(f, network.dials.Load(), 2)
+	f.holds("/file", data)
 }
 
 func TestWriteWithoutDataNodesNamesThem(t *testing.T) {

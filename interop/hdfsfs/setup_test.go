@@ -30,6 +30,7 @@ var clusterSettings = map[string]string{
 	"dfs.client.socket-timeout":                 "10000",
 	"dfs.namenode.replication.considerLoad":     "false",
 	"dfs.namenode.redundancy.considerLoad":      "false",
+	"gohadoop.hdfs.retry.timeout":               "10m", // a JVM may start slowly on a busy machine
 	"dfs.ls.limit":                              "7",
 	"dfs.datanode.scan.period.hours":            "-1", // only a client finds damage
 	"dfs.block.scanner.volume.bytes.per.second": "0",
