@@ -39,7 +39,7 @@ func (c *Client) Create(ctx context.Context, name string, options CreateOptions)
 		if err != nil {
 			return nil, err
 		}
-		if size, chunk := int64(request.GetBlockSize()), int64(c.writing.checksum.ChunkSize); size <= 0 || size%chunk != 0 {
+		if size, chunk := request.GetBlockSize(), int64(c.writing.checksum.ChunkSize); size <= 0 || size%chunk != 0 {
 			return nil, c.refuseBlockSize(ctx, request, chunk)
 		}
 		status, err := c.create(ctx, request, options.Overwrite)
@@ -56,10 +56,10 @@ func (c *Client) Create(ctx context.Context, name string, options CreateOptions)
 func (c *Client) refuseBlockSize(ctx context.Context, request *hdfspb.CreateRequest, chunk int64) error {
 	if _, err := c.create(ctx, request, false); err == nil {
 		_ = c.Remove(ctx, request.GetPath())
-	} else if !errors.Is(err, fs.ErrExist) && int64(request.GetBlockSize()) > 0 {
+	} else if !errors.Is(err, fs.ErrExist) && request.GetBlockSize() > 0 {
 		return err
 	}
-	return fmt.Errorf("%w: the block size %d is not a multiple of dfs.bytes-per-checksum (%d)", fs.ErrInvalid, int64(request.GetBlockSize()), chunk)
+	return fmt.Errorf("%w: the block size %d is not a multiple of dfs.bytes-per-checksum (%d)", fs.ErrInvalid, request.GetBlockSize(), chunk)
 }
 
 func (c *Client) createRequest(ctx context.Context, abs string, options CreateOptions) (*hdfspb.CreateRequest, error) {

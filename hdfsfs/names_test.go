@@ -86,7 +86,8 @@ func TestListPages(t *testing.T) {
 		f.ok(err)
 		equal(f, info.Path()+" "+info.Name(), "/3 3")
 	}
-	for range f.List(ctx, "/") {
+	for _, err := range f.List(ctx, "/") {
+		f.ok(err)
 		break
 	}
 	f.fails(second(f.ReadDir(ctx, "/3")), syscall.ENOTDIR)

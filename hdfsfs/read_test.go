@@ -222,7 +222,7 @@ func TestChecksum(t *testing.T) {
 	data := random(2*blockSize + 9)
 	f.put("/file", data)
 	f.put("/empty", nil)
-	f.replicas("/file", 0)[0].Crash()
+	f.replicas(0)[0].Crash()
 
 	sum, err := f.Checksum(t.Context(), "/file")
 	f.ok(err)

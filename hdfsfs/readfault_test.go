@@ -24,7 +24,7 @@ func TestReadSurvivesAllButOneDataNode(t *testing.T) {
 			f.put("/file", data)
 			f, network := f.tapped(nil)
 			fail := map[string]func(localcluster.DataNode){"crash": localcluster.DataNode.Crash, "hang": network.hang}[name]
-			file, nodes := f.open("/file"), f.replicas("/file", 0)
+			file, nodes := f.open("/file"), f.replicas(0)
 			var got bytes.Buffer
 			fail(nodes[0])
 			f.ok(second(io.CopyN(&got, file, blockSize+100)))
@@ -43,7 +43,7 @@ func TestUnreadableBlockNamesItsDataNodes(t *testing.T) {
 	f := start(t, localcluster.Options{DataNodes: 2})
 	data := random(1000)
 	f.put("/file", data)
-	nodes := f.replicas("/file", 0)
+	nodes := f.replicas(0)
 	nodes[0].Crash()
 	nodes[1].Hang()
 	f.fails(second(f.with(settings{"dfs.client.socket-timeout": "50"}).ReadFile(t.Context(), "/file")),
@@ -63,7 +63,7 @@ func TestCorruptReplicaIsSkippedAndReported(t *testing.T) {
 	f := start(t, localcluster.Options{DataNodes: 2})
 	data := random(2 * blockSize)
 	f.put("/file", data)
-	nodes := f.replicas("/file", 1)
+	nodes := f.replicas(1)
 	f.ok(nodes[0].Corrupt("/file", 1))
 	f.holds("/file", data)
 
@@ -77,7 +77,7 @@ func TestCorruptBytesAreNeverReturned(t *testing.T) {
 	f := start(t, localcluster.Options{})
 	data := random(2 * blockSize)
 	f.put("/file", data)
-	node := f.replicas("/file", 1)[0]
+	node := f.replicas(1)[0]
 	f.ok(node.Corrupt("/file", 1))
 	salvage := f.open("/file")
 
@@ -97,7 +97,7 @@ func TestCorruptBytesAreNeverReturned(t *testing.T) {
 func TestCutConnectionDoesNotLetCorruptBytesThrough(t *testing.T) {
 	f := start(t, localcluster.Options{})
 	f.put("/file", random(blockSize))
-	f.ok(f.replicas("/file", 0)[0].Corrupt("/file", 0))
+	f.ok(f.replicas(0)[0].Corrupt("/file", 0))
 	f, network := f.tapped(nil)
 	network.cutAt.Store(blockSize / 2)
 	got, err := io.ReadAll(f.open("/file"))

@@ -135,10 +135,10 @@ func (f fixture) same(got, want []byte) {
 	}
 }
 
-// replicas returns the nodes of a file's block, in the order that a client gets them.
-func (f fixture) replicas(name string, block int) []localcluster.DataNode {
+// replicas returns the nodes of a block of /file, in the order that a client gets them.
+func (f fixture) replicas(block int) []localcluster.DataNode {
 	f.t.Helper()
-	blocks, err := f.cluster.Blocks(name)
+	blocks, err := f.cluster.Blocks("/file")
 	f.ok(err)
 	return blocks[block].Replicas
 }

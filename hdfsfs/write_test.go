@@ -91,7 +91,7 @@ func TestFlushedDataPastTheFirstBlockIsVisible(t *testing.T) {
 	w, data := f.create("/file"), random(blockSize+1000)
 	f.write(w, data)
 	f.ok(w.Flush())
-	f.replicas("/file", 1)[0].Crash()
+	f.replicas(1)[0].Crash()
 	f.with(nil).holds("/file", data)
 
 	for _, node := range f.cluster.DataNodes() {

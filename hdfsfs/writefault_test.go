@@ -63,7 +63,7 @@ func TestWriteSurvivesACrash(t *testing.T) {
 					f.ok(w.Close())
 					w = f.append("/file")
 				}
-				f.replicas("/file", (test.before-1)/blockSize)[place].Crash()
+				f.replicas((test.before-1)/blockSize)[place].Crash()
 				f.write(w, data[test.before:])
 				f.ok(w.Close())
 				f.onEveryReplica("/file", data, 2)
@@ -79,7 +79,7 @@ func TestWriteSurvivesAHang(t *testing.T) {
 			f, network := f.tapped(settings{"dfs.client.socket-timeout": "1h"})
 			w, data := f.create("/file"), random(3*blockSize)
 			f.write(w, data[:20_000])
-			network.hang(f.replicas("/file", 0)[place])
+			network.hang(f.replicas(0)[place])
 			f.write(w, data[20_000:])
 			f.ok(w.Close())
 			f.holds("/file", data)
@@ -111,7 +111,7 @@ func TestFailedDataNodeIsReplaced(t *testing.T) {
 		f.write(w, piece)
 		f.ok(w.Flush())
 		if &piece[0] != &data[20_000] {
-			f.replicas("/file", 0)[1].Crash()
+			f.replicas(0)[1].Crash()
 		}
 	}
 	f.ok(w.Close())
@@ -123,7 +123,7 @@ func TestStrictReplacementFailsWithoutASpare(t *testing.T) {
 	w := f.create("/file")
 	f.write(w, random(100))
 	f.ok(w.Flush())
-	node := f.replicas("/file", 0)[0]
+	node := f.replicas(0)[0]
 	node.Crash()
 	f.write(w, random(100))
 	f.fails(w.Flush(), nil, node.Addr(), "no spare DataNode")

@@ -98,7 +98,7 @@ func (w *Writer) ReadFrom(r io.Reader) (written int64, err error) {
 		switch err := w.took(n); {
 		case err != nil:
 			return written, w.fail("write", err)
-		case readErr == io.EOF: //nolint:errorlint // a wrapped EOF is a failure of r, as in io.Copy
+		case readErr == io.EOF: // a wrapped EOF is a failure of r, as in io.Copy
 			return written, nil
 		case readErr != nil:
 			return written, readErr

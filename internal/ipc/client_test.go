@@ -87,7 +87,7 @@ func TestClientRetriesUnderTheSameID(t *testing.T) {
 	serve := func(call *ipc.Call, _ string) (err error) {
 		mu.Lock()
 		defer mu.Unlock()
-		seen[fmt.Sprint(call.ClientID, call.ID, call.User)]++
+		seen[fmt.Sprintf("%x %d %s", call.ClientID, call.ID, call.User)]++
 		err, script = script[0], script[1:]
 		return err
 	}
