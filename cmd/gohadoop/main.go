@@ -33,6 +33,10 @@ func main() {
 }
 
 func run(args []string) int {
+	// Building kong's model would be a good part of the time of one -ls.
+	if len(args) > 0 && shellTools[args[0]] != nil {
+		return process.Run("gohadoop", func(ctx context.Context) error { return runShell(ctx, shellTools[args[0]](), args[1:]) })
+	}
 	parser := kong.Must(&commandLine{},
 		kong.Name("gohadoop"),
 		kong.Description("Hadoop without the JVM."),

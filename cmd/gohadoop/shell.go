@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -24,13 +25,19 @@ type shellCommand struct {
 }
 
 func (c *shellCommand) Run(ctx context.Context, command *kong.Context) error {
+	return runShell(ctx, shellTools[command.Selected().Name](), c.Args)
+}
+
+func runShell(ctx context.Context, tool *shell.Tool, args []string) error {
+	// Little of a listing stays live, so the default would collect after every few pages.
+	debug.SetGCPercent(400)
 	env, err := shellEnv()
 	if err != nil {
 		return err
 	}
 	// A command that changes files goes on, and cleans up, though its reader has left.
 	signal.Ignore(syscall.SIGPIPE)
-	return process.Exit(shellTools[command.Selected().Name]().Run(ctx, env, c.Args))
+	return process.Exit(tool.Run(ctx, env, args))
 }
 
 func shellEnv() (shell.Env, error) {

@@ -9,6 +9,11 @@ import (
 
 func TestRecordedCases(t *testing.T) { replay(t, shelltest.Recorded(t), false) }
 
+// interop/shell recorded these with Hadoop 3.4's shell and NameNode.
+func TestOwnCases(t *testing.T) {
+	replay(t, shelltest.Load(t, "../../testdata/shell/cases.jsonl"), true)
+}
+
 func replay(t *testing.T, cases []shelltest.Case, otherWording bool) {
 	f := start(t, localcluster.Options{})
 	target := shelltest.Target{Shell: f.step, NameNode: f.Addr(), OtherWording: otherWording}

@@ -32,7 +32,14 @@ func (it *item) failure(reason string) error { return pathFailure(it.shown, reas
 
 // noParent is the error for a new entry in a folder that does not exist.
 func (it *item) noParent() error {
-	return it.failure(noSuchFile + ": `" + it.fullURI() + "'")
+	uri := it.fullURI()
+	if it.looksLikeFolder() && !strings.HasSuffix(it.shown, "/") {
+		uri += "/"
+	}
+	if it.shown == uri {
+		return it.failure(noSuchFile)
+	}
+	return it.failure(noSuchFile + ": `" + uri + "'")
 }
 
 // An outputError means that stdout takes no more.

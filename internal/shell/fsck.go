@@ -127,7 +127,7 @@ func (c *checker) listCorrupt(root *item) error {
 			if found++; found == 1 {
 				c.printf("The list of corrupt blocks under path '%s' are:\n", root.shown)
 			}
-			c.printf("blk_%d\t%s\n", block.ID, it.name)
+			c.printf("blk_%d\t%d\t%s\n", block.ID, it.Replication, it.name)
 		}
 		return nil
 	})

@@ -105,7 +105,10 @@ func journalAddresses(s *conf.Reader) []string {
 	for _, uri := range daemonAddresses(s, "", "dfs.namenode.shared.edits.dir") {
 		if rest, ok := strings.CutPrefix(uri, "qjournal://"); ok {
 			quorum, _, _ := strings.Cut(rest, "/")
-			addresses = append(addresses, strings.Split(quorum, ";")...)
+			for address := range strings.SplitSeq(quorum, ";") {
+				host, _, _ := strings.Cut(address, ":")
+				addresses = append(addresses, host)
+			}
 		}
 	}
 	slices.Sort(addresses)

@@ -6,7 +6,7 @@ var mkdirVerb = &verb{
 	name: "mkdir", usage: "[-p] <path> ...", min: 1, help: "Make directories.",
 	flags: options.Table{{Name: "p", Help: "make missing parents, and accept a directory that exists"}},
 	run: func(r *run, args []string) error {
-		r.eachOrMissing(r.find(args, r.glob), r.mkdir)
+		r.eachAtOnce(r.find(args, r.glob), r.mkdir)
 		return nil
 	},
 }

@@ -52,10 +52,9 @@ func (r *run) move(source, target *item) error {
 	} else if target.exists() {
 		return target.failure(fileExists)
 	}
-	switch err := source.vol.Rename(r.ctx, source.name, target.name, volume.Move); {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+	err := source.vol.Rename(r.ctx, source.name, target.name, volume.Move)
+	if errors.Is(err, fs.ErrNotExist) {
 		return source.failure(ioError)
-	default:
-		return err
 	}
+	return err
 }

@@ -170,6 +170,31 @@ func (r *run) eachOrMissing(items []*item, visit func(*item) error) {
 	}
 }
 
+// eachAtOnce is like eachOrMissing, but visits items side by side if their order cannot matter.
+func (r *run) eachAtOnce(items []*item, visit func(*item) error) {
+	if !areSiblings(items) {
+		r.eachOrMissing(items, visit)
+		return
+	}
+	r.eachOrMissing(items, func(it *item) error {
+		r.startLine(func() (string, error) { return "", visit(it) })
+		return nil
+	})
+}
+
+// areSiblings reports whether items are different entries of one folder, so that what happens to
+// one cannot matter to another.
+func areSiblings(items []*item) bool {
+	seen := map[string]bool{}
+	for _, it := range items {
+		if seen[it.name] || it.name == "/" || it.vol != items[0].vol || path.Dir(it.name) != path.Dir(items[0].name) {
+			return false
+		}
+		seen[it.name] = true
+	}
+	return true
+}
+
 // eachMatch visits what the patterns match.
 func (r *run) eachMatch(args []string, visit func(*item) error) error {
 	r.each(r.find(args, r.glob), visit)

@@ -17,9 +17,11 @@ var setQuotaVerb = &verb{
 	name: "setQuota", usage: "<quota> <dirname>...<dirname>", min: 2,
 	help: "Limit how many files and directories each tree may hold, with its root.",
 	run: func(r *run, args []string) error {
-		limit, err := parseQuota(args[0], 1)
+		limit, err := parseQuota(args[0])
 		if err != nil {
 			return err
+		} else if limit == 0 {
+			return options.Usagef("Invalid values for quota : 0 and %d", int64(math.MaxInt64))
 		}
 		return r.setQuotas(args[1:], limit, (*hdfsfs.Client).SetNameQuota)
 	},
@@ -40,7 +42,7 @@ var setSpaceQuotaVerb = &verb{
 		if err = cmp.Or(err, refuseFlags(args), countOperands(args, 2, 0)); err != nil {
 			return err
 		}
-		limit, err := parseQuota(args[0], 0)
+		limit, err := parseQuota(args[0])
 		if err != nil {
 			return err
 		}
@@ -80,13 +82,13 @@ func (r *run) setQuotas(args []string, limit int64, set func(*hdfsfs.Client, con
 }
 
 // parseQuota reads a number that may end in a binary prefix.
-func parseQuota(text string, least int64) (int64, error) {
+func parseQuota(text string) (int64, error) {
 	digits, shift := strings.ToLower(strings.TrimSpace(text)), 0
 	if i := strings.IndexAny(digits, "kmgtpe"); i >= 0 && i == len(digits)-1 {
 		digits, shift = digits[:i], 10*(1+strings.IndexByte("kmgtpe", digits[i]))
 	}
 	n, err := strconv.ParseInt(digits, 10, 64)
-	if err != nil || n < least || n > math.MaxInt64>>shift {
+	if err != nil || n < 0 || n > math.MaxInt64>>shift {
 		return 0, options.Usagef(`"%s" is not a valid value for a quota.`, text)
 	}
 	return n << shift, nil

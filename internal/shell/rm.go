@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path"
 	"strings"
 
 	"github.com/gohadoop/gohadoop/internal/options"
@@ -52,19 +51,6 @@ func rm(r *run, args []string) error {
 		return r.remove(it, answers)()
 	})
 	return nil
-}
-
-// areSiblings reports whether items are different entries of one folder, so that what happens to
-// one cannot matter to another.
-func areSiblings(items []*item) bool {
-	seen := map[string]bool{}
-	for _, it := range items {
-		if seen[it.name] || it.name == "/" || it.vol != items[0].vol || path.Dir(it.name) != path.Dir(items[0].name) {
-			return false
-		}
-		seen[it.name] = true
-	}
-	return true
 }
 
 // remove trashes or deletes an item, and returns what reports it. With answers, it may ask first.

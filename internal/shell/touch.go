@@ -12,7 +12,7 @@ var touchzVerb = &verb{
 	name: "touchz", usage: "<path> ...", min: 1,
 	help: "Make empty files. It is an error if one exists and is not empty.",
 	run: func(r *run, args []string) error {
-		r.eachOrMissing(r.find(args, r.glob), func(it *item) error {
+		r.eachAtOnce(r.find(args, r.glob), func(it *item) error {
 			switch {
 			case it.isFolder():
 				return it.failure(isDirectory)
@@ -66,7 +66,7 @@ func touch(r *run, args []string) error {
 	} else if r.has("m") && !r.has("a") {
 		accessed = time.Time{}
 	}
-	r.eachOrMissing(r.find(args, r.glob), func(it *item) error {
+	r.eachAtOnce(r.find(args, r.glob), func(it *item) error {
 		if !it.exists() {
 			// An earlier operand may have made it.
 			if err := cmp.Or(r.requireParent(it), r.refresh(it)); err != nil || r.has("c") {

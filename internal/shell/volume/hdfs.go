@@ -2,13 +2,11 @@ package volume
 
 import (
 	"context"
-	"errors"
 	"io"
 	"io/fs"
 	"iter"
 	"path"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/gohadoop/gohadoop/hdfsfs"
@@ -24,9 +22,6 @@ func (h *HDFS) Address() (scheme, authority string) {
 
 func (h *HDFS) Stat(ctx context.Context, name string) (*Status, error) {
 	info, err := h.Client.Stat(ctx, name)
-	if errors.Is(err, syscall.ENOTDIR) || errors.Is(err, fs.ErrPermission) && strings.Contains(err.Error(), "is not a directory") {
-		err = &fs.PathError{Op: "stat", Path: name, Err: fs.ErrNotExist} // Some releases throw for a name below a file.
-	}
 	if err != nil {
 		return nil, err
 	}
