@@ -68,8 +68,8 @@ func (b *bench) compare(ctx context.Context, c benchCase) (_ []measure.Result, e
 	colinmarc := t.contender(colinmarcName, func(ctx context.Context) *exec.Cmd {
 		return b.withCluster(exec.CommandContext(ctx, b.local("hdfs-cli/hdfs"), t.expand(c.colinmarc)...))
 	})
-	if c.threads != nil && c.result == uploadsInput {
-		colinmarc.Runs = 1 // It takes half a minute.
+	if !c.brief && c.input.name != largeFile.name {
+		colinmarc.Runs = 1 // It is slow at many files.
 	}
 	results, err := measure.Compare(ctx, rounds, append([]measure.Contender{ours, colinmarc}, t.hadoops()...)...)
 	if err != nil {
