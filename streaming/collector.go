@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/gohadoop/gohadoop/internal/padded"
 	"github.com/gohadoop/gohadoop/internal/shuffle"
 	"github.com/gohadoop/gohadoop/internal/task"
 	"github.com/gohadoop/gohadoop/writable"
@@ -61,7 +62,7 @@ type foldingCollector[K, V any] struct {
 
 // newFolder returns nil if the values are too large for a table in arena.
 func newFolder[K, V any](next *collector[K, V], arena []byte, fold func(a, b V) V) *foldingCollector[K, V] {
-	f := &foldingCollector[K, V]{next: next, plainKeys: reflect.TypeFor[K]().Kind() == reflect.String}
+	f := padded.New(foldingCollector[K, V]{next: next, plainKeys: reflect.TypeFor[K]().Kind() == reflect.String})
 	if f.table = shuffle.NewTable(arena, fold, f.pass); f.table == nil {
 		return nil
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/gohadoop/gohadoop/internal/padded"
 )
 
 // FieldsInput reads lines as [TextInput] does, cuts each at runs of spaces and
@@ -48,20 +50,25 @@ func (f fieldsInput[T]) Splits(t *Task) ([]Split, error) {
 }
 
 func (f fieldsInput[T]) Read(t *Task, split Split, yield func(int64, T) bool) error {
-	var record, zero T
-	fields, malformed := bindFields(&record)
+	var zero T
+	record := padded.New(zero)
+	fields, malformed := bindFields(record)
 	if malformed != nil {
 		return malformed
 	}
-	cut := f.newCutter()
-	var values []string
+	cut, scratch := f.newCutter(), padded.Slice[string](64)
 	err := f.textInput.Read(t, split, func(offset int64, line string) bool {
-		if values, malformed = cut(values[:0], line); malformed != nil || len(values) == 0 {
-			return malformed == nil
+		values, err := cut(scratch[:0], line)
+		if err == nil && len(values) > 0 {
+			*record = zero
+			if err = fields.fill(values); err == nil {
+				return yield(offset, *record)
+			}
 		}
-		record = zero
-		malformed = fields.fill(values)
-		return malformed == nil && yield(offset, record)
+		if err != nil {
+			malformed = err
+		}
+		return err == nil
 	})
 	if malformed != nil {
 		return malformed

@@ -33,7 +33,7 @@ func (p *MapOnlyPlan[K, V]) compile(settings *conf.Reader) (_ program, err error
 
 type mapOnlyProgram[K, V any] struct{ MapOnlyPlan[K, V] }
 
-func (p *mapOnlyProgram[K, V]) Shape() task.Shape { return task.Shape{Retry: p.asStreaming} }
+func (p *mapOnlyProgram[K, V]) Shape() task.Shape { return task.Shape{External: p.asStreaming} }
 
 func (p *mapOnlyProgram[K, V]) prepare(c *task.Context, inputs []string) ([]task.Spec, error) {
 	if p.asStreaming {

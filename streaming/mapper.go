@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gohadoop/gohadoop/internal/guard"
+	"github.com/gohadoop/gohadoop/internal/padded"
 	"github.com/gohadoop/gohadoop/internal/task"
 )
 
@@ -26,13 +27,16 @@ type mapInput[K, V any] struct {
 // Map returns a mapper that calls f for each record of the input. An error from
 // f fails the job, with the record's file and position.
 func Map[KI, VI, K, V any](input InputFormat[KI, VI], f func(c *Context[K, V], key KI, value VI) error) Mapper[K, V] {
-	return MapTask(input, func(c *Context[K, V], records iter.Seq2[KI, VI]) error {
-		for key, value := range records {
-			if err := f(c, key, value); err != nil {
-				return err
+	return MapTask(input, func(c *Context[K, V], records iter.Seq2[KI, VI]) (failure error) {
+		// A range loop would write its state to the heap for every record.
+		records(func(key KI, value VI) bool {
+			err := f(c, key, value)
+			if err != nil {
+				failure = err
 			}
-		}
-		return nil
+			return err == nil
+		})
+		return failure
 	})
 }
 
@@ -57,9 +61,10 @@ func MapTask[KI, VI, K, V any](input InputFormat[KI, VI], f func(c *Context[K, V
 // Read returns a mapper that emits each record of the input as it is.
 func Read[K, V any](input InputFormat[K, V]) Mapper[K, V] {
 	return MapTask(borrowing(input), func(c *Context[K, V], records iter.Seq2[K, V]) error {
-		for key, value := range records {
+		records(func(key K, value V) bool {
 			c.Emit(key, value)
-		}
+			return true
+		})
 		return nil
 	})
 }
@@ -85,15 +90,17 @@ func Union[K, V any](mappers ...Mapper[K, V]) Mapper[K, V] {
 }
 
 func readSplit[K, V any](t *Task, input InputFormat[K, V], limit int64, yield func(K, V) bool) {
-	runtime, count, more := t.runtime, int64(0), true
+	runtime, count, more := t.runtime, padded.New(int64(0)), true
 	err := input.Read(t, t.split, func(key K, value V) bool {
-		if more = more && count < limit && runtime.Proceed(); more {
-			count++
-			more = yield(key, value)
+		if more && *count < limit && runtime.Proceed() {
+			if *count++; yield(key, value) {
+				return true
+			}
 		}
-		return more
+		more = false
+		return false
 	})
-	runtime.Counters.Count(task.MapInputRecords, count)
+	runtime.Counters.Count(task.MapInputRecords, *count)
 	if err != nil {
 		runtime.Fail(t.locate(err))
 	}

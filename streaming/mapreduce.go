@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gohadoop/gohadoop/internal/padded"
 	"github.com/gohadoop/gohadoop/internal/shuffle"
 	"github.com/gohadoop/gohadoop/internal/task"
 )
@@ -86,7 +87,7 @@ func (p *mapReduceProgram[K, V, KO, VO]) grouping(custom func(a, b K) bool) func
 
 func (p *mapReduceProgram[K, V, KO, VO]) newCollector(t *Task, sorter *shuffle.Sorter) (c *collector[K, V], err error) {
 	reducers := p.shape.Reducers
-	c = &collector[K, V]{task: t, types: p.types, sorter: sorter, reducers: reducers}
+	c = padded.New(collector[K, V]{task: t, types: p.types, sorter: sorter, reducers: reducers})
 	switch {
 	case reducers == 1:
 	case p.newPartition != nil:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gohadoop/gohadoop/conf"
 	"github.com/gohadoop/gohadoop/internal/codec"
+	"github.com/gohadoop/gohadoop/internal/padded"
 	"github.com/gohadoop/gohadoop/internal/seqconf"
 	"github.com/gohadoop/gohadoop/internal/task"
 )
@@ -47,14 +48,14 @@ func writeOutput[K, V any](t *Task, format OutputFormat[K, V], counter string, b
 	if err != nil {
 		return t.finish(err)
 	}
-	var records int64
+	records := padded.New(int64(0))
 	err = body(&Context[K, V]{t, func(key K, value V) {
-		records++
+		*records++
 		if err := writer.Write(key, value); err != nil {
 			t.runtime.Fail(err)
 		}
 	}})
-	t.runtime.Counters.Count(counter, records)
+	t.runtime.Counters.Count(counter, *records)
 	return t.closeOutputs(err, writer)
 }
 

@@ -87,7 +87,7 @@ func (p *MapReducePlan[K, V, KO, VO]) compile(settings *conf.Reader) (program, e
 		return nil, err
 	}
 
-	compiled.shape = task.Shape{Reducers: reducers, Order: compiled.types.order(), Retry: p.asStreaming}
+	compiled.shape = task.Shape{Reducers: reducers, Order: compiled.types.order(), External: p.asStreaming}
 	switch {
 	case p.Fold != nil && p.CombinerGroup == nil && compiled.types.sortsAsBytes() && madeOf(reflect.TypeFor[V]()):
 		compiled.shape.Combining = task.FoldFirst

@@ -5,6 +5,7 @@ import (
 	"iter"
 
 	"github.com/gohadoop/gohadoop/internal/guard"
+	"github.com/gohadoop/gohadoop/internal/padded"
 	"github.com/gohadoop/gohadoop/internal/shuffle"
 )
 
@@ -16,13 +17,15 @@ type Reducer[K, V, KO, VO any] struct {
 // Reduce returns a reducer that calls f for each group, in order. An error from f
 // fails the job, with the group's key.
 func Reduce[K, V, KO, VO any](f func(c *Context[KO, VO], group *Group[K, V]) error) Reducer[K, V, KO, VO] {
-	return ReduceTask(func(c *Context[KO, VO], groups iter.Seq[*Group[K, V]]) error {
-		for group := range groups {
-			if err := f(c, group); err != nil {
-				return err
+	return ReduceTask(func(c *Context[KO, VO], groups iter.Seq[*Group[K, V]]) (failure error) {
+		groups(func(group *Group[K, V]) bool {
+			err := f(c, group)
+			if err != nil {
+				failure = err
 			}
-		}
-		return nil
+			return err == nil
+		})
+		return failure
 	})
 }
 
@@ -58,7 +61,7 @@ func folder[K, V any](fold func(a, b V) V) Reducer[K, V, K, V] {
 
 // run reduces sorted records, and returns how many groups and records it took.
 func (r Reducer[K, V, KO, VO]) run(c *Context[KO, VO], in *shuffle.Merger, types *recordTypes[K, V], same func(a, b K) bool) (groups, records int64, err error) {
-	g := &Group[K, V]{runtime: c.runtime, in: in, types: types, same: same}
+	g := padded.New(Group[K, V]{runtime: c.runtime, in: in, types: types, same: same})
 	err = guard.Call(func() error { return r.task(c, g.all) })
 	if err != nil && g.current {
 		err = fmt.Errorf("key %s: %w", types.describe(g.Key), err)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gohadoop/gohadoop/internal/codec"
 	"github.com/gohadoop/gohadoop/internal/lines"
+	"github.com/gohadoop/gohadoop/internal/padded"
 	"github.com/gohadoop/gohadoop/writable"
 )
 
@@ -70,7 +71,7 @@ func (f textInput) Read(t *Task, split Split, yield func(int64, string) bool) er
 	}
 	defer reader.close()
 	reader.MaxLength = t.settings.Int(maxLineSetting, 0)
-	var blocks writable.DataInput
+	blocks := padded.New(writable.DataInput{})
 	for line, ok := reader.Next(); ok; line, ok = reader.Next() {
 		if reader.LineOffset == 0 && !f.anyEncoding && isUTF16(line) {
 			return errUTF16

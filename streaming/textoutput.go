@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/gohadoop/gohadoop/conf"
+	"github.com/gohadoop/gohadoop/internal/padded"
 	"github.com/gohadoop/gohadoop/writable"
 )
 
@@ -34,7 +35,7 @@ func (textOutput[K, V]) check(settings *conf.Reader) error {
 }
 
 func (textOutput[K, V]) Open(t *Task) (_ RecordWriter[K, V], err error) {
-	w := &textWriter[K, V]{hasKey: !isNull[K](), hasValue: !isNull[V](), bufferSize: writeBufferSize}
+	w := padded.New(textWriter[K, V]{hasKey: !isNull[K](), hasValue: !isNull[V](), bufferSize: writeBufferSize})
 	if t.outputName != "" {
 		w.bufferSize = namedBufferSize
 	}

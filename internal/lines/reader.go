@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+
+	"github.com/gohadoop/gohadoop/internal/padded"
 )
 
 // A Reader cuts a stream into lines of any length. A line ends at a delimiter or,
@@ -26,7 +28,7 @@ type Reader struct {
 // NewReader returns a reader that buffers size bytes. An empty delimiter stands
 // for the usual line ends.
 func NewReader(source io.Reader, delimiter []byte, size int) *Reader {
-	return &Reader{source: source, delimiter: delimiter, buffer: make([]byte, 0, size), size: size}
+	return padded.New(Reader{source: source, delimiter: delimiter, buffer: make([]byte, 0, size), size: size})
 }
 
 // Offset returns where in the stream the next line starts.

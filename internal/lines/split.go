@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
+
+	"github.com/gohadoop/gohadoop/internal/padded"
 )
 
 // A Split reads the lines that belong to a range of a stream. A line belongs to
@@ -27,7 +29,7 @@ type Split struct {
 // beyond reports whether an offset, which the source has reached, is at or past
 // the range's end.
 func NewSplit(source io.Reader, from, start int64, beyond func(offset int64) bool, delimiter []byte, bufferSize int) *Split {
-	s := &Split{Reader: NewReader(source, delimiter, bufferSize), beyond: beyond, endSize: int64(max(len(delimiter), 1))}
+	s := padded.New(Split{Reader: NewReader(source, delimiter, bufferSize), beyond: beyond, endSize: int64(max(len(delimiter), 1))})
 	s.base = from
 	for start > 0 && !s.done && s.Offset()-s.endSize < start {
 		s.done = !s.skip(beyond)

@@ -54,7 +54,7 @@ func Run(ctx context.Context, s Submission) (map[task.CounterName]int64, error) 
 		tempDir:    settings.Trimmed("gohadoop.tmp.dir", os.TempDir()),
 	}
 	attempts := 1
-	if s.Job.Program.Shape().Retry {
+	if s.Job.Program.Shape().External {
 		attempts = hadoopAttempts
 	}
 	for name, p := range map[string]*phase{"map": &r.maps, "reduce": &r.reduces} {

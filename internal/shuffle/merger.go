@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"io"
 	"math/bits"
+
+	"github.com/gohadoop/gohadoop/internal/padded"
 )
 
 // A Merger reads several sources as one, in order; on a tie the earlier source
@@ -48,7 +50,7 @@ func (p player) lead(q player) uint64 {
 
 // NewMerger merges sources, each of which is in the given order.
 func NewMerger(order Order, sources ...Source) *Merger {
-	m := &Merger{cursors: make([]cursor, len(sources)), losers: make([]player, len(sources))}
+	m := padded.New(Merger{cursors: padded.Slice[cursor](len(sources)), losers: padded.Slice[player](len(sources))})
 	for i, source := range sources {
 		m.cursors[i].source = source
 	}

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"io"
 	"unsafe"
+
+	"github.com/gohadoop/gohadoop/internal/padded"
 )
 
 // The sorter's arena holds records as they came. Their index is built behind
@@ -49,14 +51,14 @@ type Sorter struct {
 // NewSorter returns a sorter that works in arena.
 func NewSorter(arena []byte, partitions int, order Order, spill SpillFunc) *Sorter {
 	size := min(len(arena), maxSortArena)
-	s := &Sorter{
+	s := padded.New(Sorter{
 		arena:      arena[:size:size],
 		size:       min(size, firstSortSize),
 		overhead:   recordHeaderSize + 2*entrySize + order.SlotSize,
-		counts:     make([]int, partitions),
+		counts:     padded.Slice[int](partitions),
 		comparator: order.comparator(),
 		spill:      spill,
-	}
+	})
 	s.reset()
 	return s
 }

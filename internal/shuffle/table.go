@@ -7,6 +7,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"unsafe"
+
+	"github.com/gohadoop/gohadoop/internal/padded"
 )
 
 // A slot holds a short key itself, so that most look-ups touch one cache line.
@@ -62,11 +64,11 @@ type Table[V any] struct {
 func NewTable[V any](arena []byte, fold func(a, b V) V, next func(key []byte, value V) error) *Table[V] {
 	keyHeap, slotArena := Cut(arena, len(arena)/4)
 	slotArena, _ = Cut(slotArena, len(slotArena))
-	t := &Table[V]{
+	t := padded.New(Table[V]{
 		slotArena: slotArena, keyHeap: keyHeap[:0],
 		seeds: [2]uint64{rand.Uint64(), rand.Uint64()}, longSeed: maphash.MakeSeed(),
 		fold: fold, next: next,
-	}
+	})
 	if !t.resize(firstTableSlots) {
 		return nil
 	}

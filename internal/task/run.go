@@ -55,7 +55,7 @@ func runMap(c *Context, worker *shuffle.Worker) ([][]shuffle.Run, error) {
 		}
 	}
 	out.Sorter = shuffle.NewSorter(arena, shape.Reducers, shape.Order, spill)
-	if combined != nil {
+	if combined != nil && shape.External {
 		out.Sorter.UseWholeArena()
 	}
 

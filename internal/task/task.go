@@ -30,8 +30,9 @@ type Shape struct {
 	Reducers  int
 	Order     shuffle.Order
 	Combining Combining
-	// Retry says that a task that has failed may well succeed if run again.
-	Retry bool
+	// External says that the code is other programs: they are costly to start, and
+	// one that has failed may well succeed if run again.
+	External bool
 }
 
 // Combining says how map output is made smaller before the shuffle.
