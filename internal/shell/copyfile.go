@@ -55,14 +55,15 @@ func (c *copier) copyFile(source, target *item, remove bool) error {
 
 func (c *copier) copyStdin(destination *item) error {
 	target := destination
-	if destination.isFolder() {
+	switch {
+	case destination.isFolder():
 		target = destination.child("-")
 		if err := c.refresh(target); err != nil {
 			return err
 		}
-	} else if destination.looksLikeFolder() && destination.exists() {
+	case destination.looksLikeFolder() && destination.exists():
 		return destination.failure(notDirectory)
-	} else if destination.looksLikeFolder() {
+	case destination.looksLikeFolder():
 		return destination.failure(noSuchFile)
 	}
 	if err := c.checkTarget(target); err != nil {

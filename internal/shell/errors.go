@@ -33,8 +33,8 @@ func (it *item) failure(reason string) error { return pathFailure(it.shown, reas
 // noParent is the error for a new entry in a folder that does not exist.
 func (it *item) noParent() error {
 	uri := it.fullURI()
-	if it.looksLikeFolder() && !strings.HasSuffix(it.shown, "/") {
-		uri += "/"
+	if it.looksLikeFolder() && strings.HasPrefix(it.shown, volumeURI(it.vol)) && !strings.HasPrefix(uri, "file:") {
+		uri += "/" // Hadoop keeps the slash of a URI that was already whole.
 	}
 	if it.shown == uri {
 		return it.failure(noSuchFile)
@@ -72,11 +72,12 @@ func reason(err error) string {
 		text := errno.Error()
 		return strings.ToUpper(text[:1]) + text[1:]
 	}
-	switch err { //nolint:errorlint // As above.
-	case fs.ErrNotExist:
+	switch text := err.Error(); text {
+	case fs.ErrNotExist.Error():
 		return noSuchFile
-	case fs.ErrExist:
+	case fs.ErrExist.Error():
 		return fileExists
+	default:
+		return text
 	}
-	return err.Error()
 }

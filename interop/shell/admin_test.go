@@ -79,6 +79,7 @@ func testFsck(t *testing.T, p pair) {
 
 // testAdminOfOldServer has no oracle, since Hadoop 3's dfsadmin makes calls that 2.6 lacks.
 func testAdminOfOldServer(t *testing.T, p pair) {
+	p.ours.Shell.Must(t, "-put", "cases.txt", "/cases")
 	for _, c := range [][2]string{
 		{"dfsadmin -report", "Live datanodes (1):"},
 		{"dfsadmin -printTopology", "Rack: /default-rack\n   127.0.0.1:"},
@@ -90,7 +91,7 @@ func testAdminOfOldServer(t *testing.T, p pair) {
 		{"dfsadmin -safemode leave", "Safe mode is OFF"},
 	} {
 		if got := p.ours.Shell(parseStep(c[0])); got.ExitCode != 0 || !strings.Contains(got.Stdout, c[1]) {
-			t.Errorf("%s: want %q, got %.2000v", c[0], c[1], got)
+			t.Errorf("%s: want %q, got status %d and %.2000s", c[0], c[1], got.ExitCode, got.Stdout+got.Stderr)
 		}
 	}
 }

@@ -15,11 +15,13 @@ import (
 // HDFS is one HDFS namespace.
 type HDFS struct{ Client *hdfsfs.Client }
 
+// Address implements [Volume].
 func (h *HDFS) Address() (scheme, authority string) {
 	scheme, authority, _ = strings.Cut(h.Client.URL(), "://")
 	return scheme, authority
 }
 
+// Stat implements [Volume].
 func (h *HDFS) Stat(ctx context.Context, name string) (*Status, error) {
 	info, err := h.Client.Stat(ctx, name)
 	if err != nil {
@@ -45,6 +47,7 @@ func statusOf(info *hdfsfs.FileInfo) Status {
 // pageSize is the NameNode's, by default.
 const pageSize = 1000
 
+// List implements [Volume].
 func (h *HDFS) List(ctx context.Context, folder *Status, toRead bool) iter.Seq2[[]Status, error] {
 	list := h.Client.List
 	if toRead {
@@ -70,6 +73,7 @@ func (h *HDFS) List(ctx context.Context, folder *Status, toRead bool) iter.Seq2[
 	}
 }
 
+// Summary implements [Volume].
 func (h *HDFS) Summary(ctx context.Context, of *Status) (Summary, error) {
 	s, err := h.Client.ContentSummary(ctx, of.Name)
 	summary := quotasOf(s.QuotaUsage)
@@ -89,15 +93,18 @@ func quotasOf(usage hdfsfs.QuotaUsage) Summary {
 	return Summary{Names: usage.Names, Space: usage.Space, byStorageType: usage.ByStorageType}
 }
 
+// Space implements [Volume].
 func (h *HDFS) Space(ctx context.Context, _ string) (Space, error) {
 	status, err := h.Client.Status(ctx)
 	return Space{status.Capacity, status.Used, status.Remaining}, err
 }
 
+// Access implements [Volume].
 func (h *HDFS) Access(ctx context.Context, name string, rwx Perm) error {
 	return h.Client.Access(ctx, name, rwx.mode())
 }
 
+// Open implements [Volume].
 func (h *HDFS) Open(ctx context.Context, file *Status, verify bool) (io.ReadSeekCloser, error) {
 	opened, err := h.Client.OpenInfo(ctx, file.Remote)
 	if err != nil {
@@ -109,6 +116,7 @@ func (h *HDFS) Open(ctx context.Context, file *Status, verify bool) (io.ReadSeek
 	return opened, nil
 }
 
+// Create implements [Volume].
 func (h *HDFS) Create(ctx context.Context, name string, options CreateOptions) (Writer, error) {
 	create := hdfsfs.CreateOptions{
 		Overwrite: options.Overwrite, Parents: true, Perm: options.Perm.mode(), SyncBlocks: options.Durable, LazyPersist: options.LazyPersist,
@@ -119,6 +127,7 @@ func (h *HDFS) Create(ctx context.Context, name string, options CreateOptions) (
 	return writerOf(h.Client.Create(ctx, name, create))
 }
 
+// Append implements [Volume].
 func (h *HDFS) Append(ctx context.Context, name string, newBlock bool) (Writer, error) {
 	return writerOf(h.Client.Append(ctx, name, hdfsfs.AppendOptions{NewBlock: newBlock}))
 }
@@ -130,14 +139,17 @@ func writerOf(w *hdfsfs.Writer, err error) (Writer, error) {
 	return w, nil
 }
 
+// Truncate implements [Volume].
 func (h *HDFS) Truncate(ctx context.Context, name string, size int64) (bool, error) {
 	return h.Client.Truncate(ctx, name, size)
 }
 
+// MkdirAll implements [Volume].
 func (h *HDFS) MkdirAll(ctx context.Context, name string, perm Perm) error {
 	return h.Client.MkdirAll(ctx, name, perm.mode())
 }
 
+// Rename implements [Volume].
 func (h *HDFS) Rename(ctx context.Context, from, to string, mode RenameMode) error {
 	switch mode {
 	case Replace:
@@ -149,6 +161,7 @@ func (h *HDFS) Rename(ctx context.Context, from, to string, mode RenameMode) err
 	}
 }
 
+// Remove implements [Volume].
 func (h *HDFS) Remove(ctx context.Context, name string, recursive bool) error {
 	if recursive {
 		return h.Client.RemoveAll(ctx, name)
@@ -156,18 +169,22 @@ func (h *HDFS) Remove(ctx context.Context, name string, recursive bool) error {
 	return h.Client.Remove(ctx, name)
 }
 
+// Chmod implements [Volume].
 func (h *HDFS) Chmod(ctx context.Context, name string, perm Perm) error {
 	return h.Client.Chmod(ctx, name, perm.mode())
 }
 
+// Chown implements [Volume].
 func (h *HDFS) Chown(ctx context.Context, name, owner, group string) error {
 	return h.Client.Chown(ctx, name, owner, group)
 }
 
+// SetTimes implements [Volume].
 func (h *HDFS) SetTimes(ctx context.Context, name string, modified, accessed time.Time) error {
 	return h.Client.Chtimes(ctx, name, accessed, modified)
 }
 
+// SetReplication implements [Volume].
 func (h *HDFS) SetReplication(ctx context.Context, name string, replication int) error {
 	return h.Client.SetReplication(ctx, name, replication)
 }
@@ -183,6 +200,7 @@ func (h *HDFS) Trash(ctx context.Context, of *Status) (string, error) {
 	return path.Join(h.Client.Home(), ".Trash"), nil
 }
 
+// TrashInterval implements [Volume].
 func (h *HDFS) TrashInterval(ctx context.Context) (time.Duration, error) {
 	defaults, err := h.Client.ServerDefaults(ctx)
 	return defaults.TrashInterval, err

@@ -23,8 +23,10 @@ type Local struct {
 	accounts  accounts
 }
 
+// Address implements [Volume].
 func (*Local) Address() (scheme, authority string) { return "file", "" }
 
+// Stat implements [Volume].
 func (l *Local) Stat(_ context.Context, name string) (*Status, error) {
 	status, err := l.describe(name)
 	if err == nil && status.Kind == Symlink {
@@ -65,6 +67,7 @@ func (l *Local) describe(name string) (Status, error) {
 	return status, nil
 }
 
+// List implements [Volume].
 func (l *Local) List(_ context.Context, folder *Status, _ bool) iter.Seq2[[]Status, error] {
 	return func(yield func([]Status, error) bool) { yield(l.list(folder)) }
 }
@@ -115,6 +118,7 @@ func isChecksumFile(name string, siblings []fs.DirEntry) bool {
 	return found
 }
 
+// Summary implements [Volume].
 func (l *Local) Summary(ctx context.Context, of *Status) (Summary, error) {
 	summary := Summary{Names: Quota{Limit: -1}, Space: Quota{Limit: -1}}
 	err := l.count(ctx, of, &summary.Counts)
@@ -136,10 +140,12 @@ func (l *Local) count(ctx context.Context, of *Status, counts *Counts) error {
 	return err
 }
 
+// Chmod implements [Volume].
 func (*Local) Chmod(_ context.Context, name string, perm Perm) error {
 	return os.Chmod(name, perm.mode())
 }
 
+// Chown implements [Volume].
 func (*Local) Chown(_ context.Context, name, owner, group string) error {
 	uid, gid, err := lookUpIDs(owner, group)
 	if err != nil {
@@ -148,6 +154,7 @@ func (*Local) Chown(_ context.Context, name, owner, group string) error {
 	return os.Chown(name, uid, gid)
 }
 
+// SetTimes implements [Volume].
 func (*Local) SetTimes(_ context.Context, name string, modified, accessed time.Time) error {
 	return os.Chtimes(name, accessed, modified)
 }
@@ -155,6 +162,7 @@ func (*Local) SetTimes(_ context.Context, name string, modified, accessed time.T
 // SetReplication does nothing, as in Hadoop: a local file has one copy.
 func (*Local) SetReplication(context.Context, string, int) error { return nil }
 
+// Trash implements [Volume].
 func (*Local) Trash(context.Context, *Status) (string, error) {
 	home, err := os.UserHomeDir()
 	if err != nil {
@@ -163,4 +171,5 @@ func (*Local) Trash(context.Context, *Status) (string, error) {
 	return path.Join(filepath.ToSlash(home), ".Trash"), nil
 }
 
+// TrashInterval implements [Volume].
 func (*Local) TrashInterval(context.Context) (time.Duration, error) { return 0, nil }

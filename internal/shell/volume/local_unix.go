@@ -17,6 +17,7 @@ func (l *Local) describeInode(status *Status, info fs.FileInfo) {
 	status.Owner, status.Group = l.accounts.name(account{inode.Uid, false}), l.accounts.name(account{inode.Gid, true})
 }
 
+// Space implements [Volume].
 func (*Local) Space(_ context.Context, name string) (Space, error) {
 	var disk unix.Statfs_t
 	if err := unix.Statfs(name, &disk); err != nil {
@@ -26,6 +27,7 @@ func (*Local) Space(_ context.Context, name string) (Space, error) {
 	return Space{Capacity: bytes(disk.Blocks), Used: bytes(disk.Blocks - disk.Bfree), Remaining: bytes(disk.Bfree)}, nil
 }
 
+// Access implements [Volume].
 func (*Local) Access(_ context.Context, name string, rwx Perm) error {
 	if err := unix.Access(name, uint32(rwx)); err != nil {
 		return &fs.PathError{Op: "access", Path: name, Err: err}

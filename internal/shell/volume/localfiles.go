@@ -18,6 +18,7 @@ func ChecksumName(name string) string {
 // dropChecksums keeps Hadoop from checking a file against the sums of its former bytes.
 func dropChecksums(name string) { _ = os.Remove(ChecksumName(name)) }
 
+// Open implements [Volume].
 func (*Local) Open(_ context.Context, file *Status, _ bool) (io.ReadSeekCloser, error) {
 	opened, err := os.Open(file.Name)
 	if err != nil {
@@ -49,6 +50,7 @@ func (*Local) SyncFolder(name string) {
 	}
 }
 
+// Create implements [Volume].
 func (l *Local) Create(ctx context.Context, name string, options CreateOptions) (Writer, error) {
 	flags, mode := os.O_WRONLY|os.O_CREATE|os.O_EXCL, (options.Perm &^ l.umask).mode()
 	file, err := os.OpenFile(name, flags, mode)
@@ -67,6 +69,7 @@ func (l *Local) Create(ctx context.Context, name string, options CreateOptions) 
 	return localWriter{file, options.Durable}, nil
 }
 
+// Append implements [Volume].
 func (*Local) Append(_ context.Context, name string, _ bool) (Writer, error) {
 	return openToChange(name, os.O_APPEND, 0)
 }
@@ -80,6 +83,7 @@ func openToChange(name string, flags int, mode fs.FileMode) (Writer, error) {
 	return localWriter{File: file}, nil
 }
 
+// Truncate implements [Volume].
 func (*Local) Truncate(_ context.Context, name string, size int64) (bool, error) {
 	if err := os.Truncate(name, size); err != nil {
 		return false, err
@@ -88,6 +92,7 @@ func (*Local) Truncate(_ context.Context, name string, size int64) (bool, error)
 	return true, nil
 }
 
+// MkdirAll implements [Volume].
 func (l *Local) MkdirAll(ctx context.Context, name string, perm Perm) error {
 	mode := (perm &^ l.umask).mode()
 	err := os.Mkdir(name, mode)
@@ -106,6 +111,7 @@ func (l *Local) MkdirAll(ctx context.Context, name string, perm Perm) error {
 	return nil
 }
 
+// Rename implements [Volume].
 func (*Local) Rename(_ context.Context, from, to string, mode RenameMode) error {
 	if _, err := os.Lstat(to); err == nil && mode != Replace {
 		return &fs.PathError{Op: "rename", Path: to, Err: fs.ErrExist}
@@ -119,6 +125,7 @@ func (*Local) Rename(_ context.Context, from, to string, mode RenameMode) error 
 	return nil
 }
 
+// Remove implements [Volume].
 func (*Local) Remove(_ context.Context, name string, recursive bool) error {
 	if path.Dir(name) == name {
 		return &fs.PathError{Op: "remove", Path: name, Err: errors.New("the root is never removed")}

@@ -42,7 +42,7 @@ func (s *Set) Locate(arg string) (Location, error) {
 	where, err := s.resolver.Locate(arg)
 	switch {
 	case err != nil && where.Scheme != "" && where.Scheme != "file" && where.Scheme != "hdfs":
-		return Location{}, fmt.Errorf("No FileSystem for scheme %q", where.Scheme) //nolint:revive,staticcheck // Hadoop's words.
+		return Location{}, fmt.Errorf("No FileSystem for scheme %q", where.Scheme) //nolint:staticcheck // Hadoop's words.
 	case err != nil || where.Client == nil:
 		return Location{s.local, where}, err
 	}
