@@ -54,6 +54,7 @@ func (c *completeCommand) Run(ctx context.Context, command *kong.Context) error 
 	env, err := shellEnv()
 	switch {
 	case err != nil || len(c.Args) < 2:
+		return err
 	case c.Args[0] == "words":
 		for _, word := range candidates(ctx, env, command.Model.Node, c.Args[1:]) {
 			fmt.Println(word)

@@ -21,7 +21,7 @@ var (
 
 func du(r *run, args []string) error {
 	var rows [][]string
-	add := func(it *item) error {
+	add := func(it *item) error { //nolint:unparam // A visitor may fail, though this one cannot.
 		r.start(1, func() func() error {
 			summary, err := r.summary(it, r.has("x"))
 			return func() error {

@@ -97,8 +97,8 @@ func (c *checker) report(client *hdfsfs.Client, root *item) error {
 	return nil
 }
 
-func (c *checker) printIf(flag, format string, args ...any) {
-	if c.has(flag) {
+func (c *checker) printIfListing(format string, args ...any) {
+	if c.has("files") {
 		c.printf(format, args...)
 	}
 }
@@ -107,10 +107,10 @@ func (c *checker) check(it *item) error {
 	switch it.Kind {
 	case volume.Folder:
 		c.folders++
-		c.printIf("files", "%s <dir>\n", it.name)
+		c.printIfListing("%s <dir>\n", it.name)
 	case volume.Symlink:
 		c.symlinks++
-		c.printIf("files", "%s <symlink>\n", it.name)
+		c.printIfListing("%s <symlink>\n", it.name)
 	default:
 		c.checkFile(it, it.Remote.Blocks())
 	}

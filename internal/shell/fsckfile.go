@@ -23,7 +23,7 @@ func (c *checker) checkFile(it *item, blocks []hdfsfs.Block) {
 	if isOpen {
 		c.printf("%s %d bytes, %s, %d block(s), OPENFORWRITE: ", it.name, it.Size, policy, len(blocks))
 	} else {
-		c.printIf("files", "%s %d bytes, %s, %d block(s): ", it.name, it.Size, policy, len(blocks))
+		c.printIfListing("%s %d bytes, %s, %d block(s): ", it.name, it.Size, policy, len(blocks))
 	}
 	before := *t
 	var lines strings.Builder
@@ -48,10 +48,10 @@ func (c *checker) checkFile(it *item, blocks []hdfsfs.Block) {
 	if t.missing != before.missing || t.corrupt != before.corrupt {
 		t.corruptFiles++
 	} else if t.under == before.under && t.misplaced == before.misplaced {
-		c.printIf("files", " OK\n")
+		c.printIfListing(" OK\n")
 	}
 	if c.has("blocks") {
-		c.printIf("files", "%s\n", lines.String())
+		c.printIfListing("%s\n", lines.String())
 	}
 }
 

@@ -27,7 +27,7 @@ func getmerge(r *run, args []string) error {
 		return target.failure(isDirectory)
 	}
 	var sources []*item
-	add := func(it *item) error {
+	add := func(it *item) error { //nolint:unparam // A visitor may fail, though this one cannot.
 		if !it.isFolder() {
 			sources = append(sources, it)
 			r.progress.expect(it.Size)
