@@ -128,6 +128,7 @@ func (t *Task) matchInput(input string) ([]storage.Info, error) {
 	return matches, err
 }
 
+// missingInput says that an input does not lead to a file that a job may read.
 type missingInput string
 
 func (e missingInput) Error() string { return string(e) }
@@ -153,7 +154,7 @@ func (t *Task) appendFiles(files []storage.Info, info storage.Info, named bool) 
 	case t.settings.Bool("mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs", false):
 		return files, nil
 	default:
-		return nil, fmt.Errorf("not a file: %s; to read the directories inside an input, add -D %s=true", info.Path, recursiveSetting)
+		return nil, missingInput(fmt.Sprintf("not a file: %s; to read the directories inside an input, add -D %s=true", info.Path, recursiveSetting))
 	}
 	entries, err := info.Path.FS.List(t.runtime, info.Path.Name)
 	start := len(files)

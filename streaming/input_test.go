@@ -54,7 +54,7 @@ func TestInputPaths(t *testing.T) {
 		"tree": "input.dir.recursive=true", "utf16": "UTF-16", "x.lzo": "x.lzo", "x.gz": "x.gz: ", "": "no input",
 	} {
 		_, err := s.run(t.Context(), inOrder(), nil, "failed", strings.Fields(inputs)...)
-		if checkError(t, err, want); strings.HasPrefix(inputs, "d") != errors.Is(err, fs.ErrNotExist) {
+		if checkError(t, err, want); (strings.HasPrefix(inputs, "d") || inputs == "tree") != errors.Is(err, fs.ErrNotExist) {
 			t.Errorf("%s: %v", inputs, err)
 		}
 	}
