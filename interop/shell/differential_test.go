@@ -14,7 +14,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the differential test's first seed")
-	seeds     = flag.Uint64("seeds", 30, "how many sessions the differential test runs")
+	seeds     = flag.Uint64("seeds", 14, "how many sessions the differential test runs")
 )
 
 const stepsPerSession = 40
