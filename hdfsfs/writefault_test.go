@@ -63,7 +63,7 @@ func TestWriteSurvivesACrash(t *testing.T) {
 					f.ok(w.Close())
 					w = f.append("/file")
 				}
-				f.replicas((test.before-1)/blockSize)[place].Crash()
+				f.replicas((test.before - 1) / blockSize)[place].Crash()
 				f.write(w, data[test.before:])
 				f.ok(w.Close())
 				f.onEveryReplica("/file", data, 2)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"net"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -149,18 +148,4 @@ func WriteSiteFile(name string, settings map[string]string) error {
 		return err
 	}
 	return os.WriteFile(name, xml.Bytes(), 0o644)
-}
-
-// freeAddrs returns n different loopback addresses that nothing listens on.
-func freeAddrs(n int) ([]string, error) {
-	var addrs []string
-	for range n {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		defer listener.Close()
-		addrs = append(addrs, listener.Addr().String())
-	}
-	return addrs, nil
 }
