@@ -3,7 +3,6 @@ package hdfsfs
 import (
 	"context"
 	"errors"
-	"io"
 	"os"
 
 	"github.com/gohadoop/gohadoop/internal/datatransfer"
@@ -19,6 +18,9 @@ const (
 	wholeFile = -1
 )
 
+// errEndOfFile is not io.EOF, which a dial function or a context may give too.
+var errEndOfFile = errors.New("end of file")
+
 // cursor reads a file onwards from an offset, through blocks and failing replicas.
 type cursor struct {
 	file   *File
@@ -33,7 +35,7 @@ type cursor struct {
 	search    replicaSearch
 }
 
-// read is io.Reader's Read.
+// read is io.Reader's Read, but ends with errEndOfFile.
 func (c *cursor) read(p []byte) (int, error) {
 	if len(p) == 0 {
 		return 0, context.Cause(c.file.ctx)
@@ -50,7 +52,7 @@ func (c *cursor) read(p []byte) (int, error) {
 	return n, nil
 }
 
-// fill makes sure that there is data, or returns io.EOF. If it has to ask a DataNode,
+// fill makes sure that there is data, or returns errEndOfFile. If it has to ask a DataNode,
 // it asks for the bytes up to end.
 func (c *cursor) fill(end int64) (err error) {
 	ctx := c.file.ctx
@@ -59,7 +61,7 @@ func (c *cursor) fill(end int64) (err error) {
 		case len(c.data) > 0:
 			return nil
 		case c.offset >= c.file.Size():
-			return io.EOF
+			return errEndOfFile
 		case c.stream == nil:
 			if err := c.connect(ctx, end); err != nil {
 				return err

@@ -124,7 +124,7 @@ func (f *File) WriteTo(w io.Writer) (written int64, err error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	for {
-		if err := f.cursor.fill(f.Size()); errors.Is(err, io.EOF) {
+		if err := f.cursor.fill(f.Size()); errors.Is(err, errEndOfFile) {
 			return written, nil
 		} else if err != nil {
 			return written, f.wrap("read", err)
@@ -177,8 +177,17 @@ func (f *File) Close() error {
 }
 
 func (f *File) wrap(op string, err error) error {
-	if err == io.EOF { //nolint:errorlint // only the end of the file is passed on bare
-		return err
+	if errors.Is(err, errEndOfFile) {
+		return io.EOF
+	} else if errors.Is(err, io.EOF) {
+		err = notTheEnd{err}
 	}
 	return pathError(op, f.name, err)
+}
+
+// notTheEnd keeps a failure whose cause is io.EOF from passing for the end of the file.
+type notTheEnd struct{ error }
+
+func (e notTheEnd) Is(target error) bool {
+	return !errors.Is(target, io.EOF) && errors.Is(e.error, target)
 }

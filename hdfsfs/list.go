@@ -2,8 +2,10 @@ package hdfsfs
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"iter"
+	"slices"
 	"syscall"
 
 	"github.com/gohadoop/gohadoop/internal/proto/hdfspb"
@@ -79,6 +81,12 @@ func (c *Client) listPage(ctx context.Context, abs string, after []byte, withBlo
 	err := c.call(ctx, "getListing", &hdfspb.ListingRequest{Path: &abs, StartAfter: after, NeedLocation: &withBlocks}, &response)
 	if err == nil && response.Listing == nil {
 		err = fs.ErrNotExist
+	}
+	for _, entry := range response.Listing.GetEntries() {
+		// Callers join these names to paths of their own, local ones too.
+		if name := entry.Name; string(name) == "." || string(name) == ".." || slices.Contains(name, '/') {
+			return page{err: fmt.Errorf("the NameNode lists %q, which is not the name of an entry", name)}
+		}
 	}
 	return page{response.Listing, err}
 }
