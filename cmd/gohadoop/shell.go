@@ -6,6 +6,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 	"golang.org/x/term"
@@ -37,7 +38,11 @@ func runShell(ctx context.Context, tool *shell.Tool, args []string) error {
 	}
 	// A command that changes files goes on, and cleans up, though its reader has left.
 	signal.Ignore(syscall.SIGPIPE)
-	return process.Exit(tool.Run(ctx, env, args))
+	status := make(chan int, 1)
+	go func() { status <- tool.Run(ctx, env, args) }()
+	// Nothing interrupts a write to a full pipe, or the opening of a named one.
+	context.AfterFunc(ctx, func() { time.AfterFunc(shell.StopTime, func() { status <- process.ExitFailure }) })
+	return process.Exit(<-status)
 }
 
 func shellEnv() (shell.Env, error) {

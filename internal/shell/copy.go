@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 
 	"github.com/gohadoop/gohadoop/internal/shell/volume"
@@ -21,6 +22,8 @@ type copier struct {
 	move bool
 	// preserve holds the letters of cp -p.
 	preserve string
+	// keepLeftovers is set once a file that was asked for has a working name.
+	keepLeftovers bool
 }
 
 func (r *run) newCopier(move bool) (*copier, error) {
@@ -71,6 +74,18 @@ func checkNotIntoItself(source, target *item) error {
 	return failuref("`%s' to `%s': is a subdirectory of itself", source.shown, target.shown)
 }
 
+// checkLocalName refuses a name from HDFS that a local folder cannot hold. On Windows, one such as
+// ..\x would lead out of it.
+func checkLocalName(source, folder *item) error {
+	if _, isLocal := folder.vol.(*volume.Local); !isLocal || source.vol == folder.vol || source.name == "/" {
+		return nil
+	}
+	if _, err := filepath.Localize(source.base()); err != nil {
+		return source.failure("cannot be the name of a local file")
+	}
+	return nil
+}
+
 func (c *copier) copyAll(sources []*item, destination *item) error {
 	if err := c.checkDestination(sources, destination); err != nil {
 		return err
@@ -85,6 +100,11 @@ func (c *copier) copyAll(sources []*item, destination *item) error {
 			clear(taken)
 		}
 		taken[target.name] = true
+		if target != destination {
+			if err := checkLocalName(source, destination); err != nil {
+				return err
+			}
+		}
 		if err := checkNotIntoItself(source, target); err != nil {
 			return err
 		}
@@ -104,8 +124,9 @@ func (c *copier) copy(source, target *item, known, remove bool) error {
 	if source.isFolder() {
 		return c.copyFolder(source, target, known, remove)
 	}
-	if strings.HasSuffix(target.name, copyingSuffix) { // which may be another file's working name
-		c.wait()
+	if strings.HasSuffix(source.name, copyingSuffix) || strings.HasSuffix(target.name, copyingSuffix) {
+		c.wait() // It may be another file's working name.
+		c.keepLeftovers = true
 		defer c.wait()
 	}
 	weight := int64(1)
@@ -148,6 +169,9 @@ func (c *copier) copyFolder(source, target *item, known, remove bool) error {
 		return nil
 	})
 	err := c.below(source, func(entry *item) error {
+		if err := checkLocalName(entry, target); err != nil {
+			return err
+		}
 		// What a link leads to is not ours to delete.
 		return c.copy(entry, target.child(entry.base()), !target.exists(), remove && !source.IsLocalLink)
 	})

@@ -43,6 +43,16 @@ func (c *copier) copyFile(source, target *item, remove bool) error {
 	if err != nil || !remove {
 		return err
 	}
+	return c.removeCopied(source, copied)
+}
+
+// removeCopied keeps a source that has, or may yet get, bytes that its copy lacks.
+func (c *copier) removeCopied(source *item, copied int64) error {
+	if hdfs, ok := source.vol.(*volume.HDFS); ok {
+		if closed, err := hdfs.Client.IsClosed(c.ctx, source.name); err != nil || !closed {
+			return cmp.Or(err, source.failure("is being written, and so is kept"))
+		}
+	}
 	now, err := source.vol.Stat(c.ctx, source.name)
 	if err != nil {
 		return err
@@ -86,6 +96,7 @@ func (c *copier) writeOptions(perm volume.Perm) writeOptions {
 	return writeOptions{
 		CreateOptions: volume.CreateOptions{Perm: perm, LazyPersist: c.has("l"), Overwrite: c.has("f"), Durable: c.move},
 		direct:        c.has("d"),
+		keepLeftover:  c.keepLeftovers,
 	}
 }
 

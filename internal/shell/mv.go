@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/gohadoop/gohadoop/internal/shell/volume"
@@ -44,7 +45,7 @@ func (r *run) move(source, target *item) error {
 	if err := checkNotIntoItself(source, target); err != nil {
 		return err
 	}
-	if source.vol != target.vol {
+	if plainAddress(source.vol) != plainAddress(target.vol) {
 		return source.failure(otherFileSystem)
 	}
 	if err := r.refresh(target); err != nil {
@@ -57,4 +58,10 @@ func (r *run) move(source, target *item) error {
 		return source.failure(ioError)
 	}
 	return err
+}
+
+// plainAddress is the same for the ways to write one address: in either case, and with or without
+// the default port.
+func plainAddress(vol volume.Volume) string {
+	return strings.TrimSuffix(strings.ToLower(volumeURI(vol)), ":8020")
 }

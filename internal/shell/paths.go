@@ -19,6 +19,10 @@ func (r *run) locate(arg string) (volume.Location, error) {
 	if arg == "" {
 		return volume.Location{}, options.Usagef("Can not create a Path from an empty string")
 	}
+	// Hadoop refuses these too, which saves the script whose "/$DIR/*" has lost its DIR.
+	if len(arg) > 2 && strings.HasPrefix(arg, "//") && arg[2] != '/' {
+		return volume.Location{}, pathFailure(arg, "a path cannot start with //, and a URI needs its scheme")
+	}
 	return r.volumes.Locate(arg)
 }
 
@@ -73,11 +77,15 @@ func (r *run) glob(arg string) ([]*item, error) {
 	if err != nil {
 		return nil, err
 	}
+	isHome := strings.EqualFold(arg, "hdfs://"+where.Authority)
+	if isHome {
+		where.Base, where.Path = where.Client.Home(), "." // as in Hadoop, for a URI without a path
+	}
 	items, err := r.match(where)
 	switch {
 	case err != nil || len(items) > 0:
 		return items, err
-	case glob.HasWildcard(where.Path):
+	case isHome || glob.HasWildcard(where.Path):
 		return nil, noMatch{pathFailure(arg, noSuchFile)}
 	}
 	return []*item{{vol: where.Volume, name: path.Join(where.Base, glob.Unescape(where.Path)), shown: glob.Unescape(arg)}}, nil

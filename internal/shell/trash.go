@@ -54,7 +54,7 @@ func (r *run) moveToTrash(it *item) (*item, error) {
 		target = parent.child(it.base() + freshSuffix())
 		err = it.vol.Rename(r.ctx, it.name, target.name, volume.ToTrash)
 	}
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || isUnreachable(err) {
 		return nil, err
 	} else if err != nil {
 		return nil, failuref("Failed to move %s to trash %s: %s", it.uri(), target.uri(), message(err))

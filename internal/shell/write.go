@@ -20,10 +20,15 @@ const copyingSuffix = "._COPYING_"
 // cleanUpTime bounds the wait for a server to delete an unfinished file.
 const cleanUpTime = 5 * time.Second
 
+// StopTime is how long a command may need to clean up after an interrupt.
+const StopTime = cleanUpTime + time.Second
+
 type writeOptions struct {
 	volume.CreateOptions
 	// direct writes a new file under its own name.
 	direct bool
+	// keepLeftover spares a file that has the working name.
+	keepLeftover bool
 }
 
 // writeFile makes a file from what fill writes. The file appears whole or not at all, and one that
@@ -42,7 +47,9 @@ func (r *run) writeFile(target *item, options writeOptions, fill func(io.Writer)
 	if name != target.name && (errors.Is(err, fs.ErrExist) || errors.Is(err, hdfsfs.ErrBusy)) {
 		// Either a copy crashed, or another is under way, which now fails for want of its file.
 		// Were the name reused, that one would rename our half of a file into place.
-		_ = vol.Remove(r.ctx, name, false)
+		if !options.keepLeftover {
+			_ = vol.Remove(r.ctx, name, false)
+		}
 		name = target.name + "." + rand.Text()[:8] + copyingSuffix
 		w, err = vol.Create(r.ctx, name, create)
 	}
@@ -57,7 +64,7 @@ func (r *run) writeFile(target *item, options writeOptions, fill func(io.Writer)
 	if local, ok := vol.(*volume.Local); ok && options.Durable {
 		local.SyncFolder(path.Dir(name))
 	}
-	if err != nil && !isDevice {
+	if err != nil && !isDevice && !errors.Is(err, volume.ErrDisplaced) {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.ctx), cleanUpTime)
 		defer cancel()
 		_ = vol.Remove(ctx, name, false)

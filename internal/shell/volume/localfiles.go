@@ -27,9 +27,13 @@ func (*Local) Open(_ context.Context, file *Status, _ bool) (io.ReadSeekCloser, 
 	return opened, nil
 }
 
+// ErrDisplaced means that a new file has lost its name, which another may have now.
+var ErrDisplaced = errors.New("was deleted or replaced while it was being written")
+
 type localWriter struct {
 	*os.File
 	durable bool
+	isNew   bool
 }
 
 func (w localWriter) Abort() { w.File.Close() }
@@ -39,7 +43,23 @@ func (w localWriter) Close() error {
 	if w.durable {
 		err = w.Sync()
 	}
+	if w.isNew {
+		err = cmp.Or(err, w.checkName())
+	}
 	return cmp.Or(err, w.File.Close())
+}
+
+// checkName fails as HDFS does when a file is closed that is no longer there.
+func (w localWriter) checkName() error {
+	written, err := w.Stat()
+	if err != nil {
+		return err
+	}
+	named, err := os.Lstat(w.Name())
+	if errors.Is(err, fs.ErrNotExist) || err == nil && !os.SameFile(written, named) {
+		return &fs.PathError{Op: "close", Path: w.Name(), Err: ErrDisplaced}
+	}
+	return err
 }
 
 // SyncFolder puts a folder's names on disk, where the system has a call for that.
@@ -66,7 +86,7 @@ func (l *Local) Create(ctx context.Context, name string, options CreateOptions) 
 		return nil, err
 	}
 	_ = file.Chmod(mode) // Hadoop's umask stands in for the process's, where the disk has modes.
-	return localWriter{file, options.Durable}, nil
+	return localWriter{File: file, durable: options.Durable, isNew: true}, nil
 }
 
 // Append implements [Volume].
