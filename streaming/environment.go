@@ -15,9 +15,9 @@ import (
 // maxVariable is the longest environment entry that Linux starts a program with.
 const maxVariable = 128<<10 - 1
 
-// jobEnvironment returns this process's variables, and then the job's settings.
+// jobEnvironment returns the job's settings as variables.
 func jobEnvironment(t *Task, role string) []string {
-	job, env := t.runtime.Job, append(os.Environ(), "HADOOP_ROOT_LOGGER=")
+	job, env := t.runtime.Job, []string{"HADOOP_ROOT_LOGGER="}
 	limit := t.settings.Int("stream.jobconf.truncate.limit", -1)
 	for key := range job.Settings.All() {
 		value, _, err := job.Settings.Lookup(key)
@@ -33,10 +33,39 @@ func jobEnvironment(t *Task, role string) []string {
 	return env
 }
 
-// environment returns the job's variables, then the task's, then those of -cmdenv.
-func (e *executable) environment(t *Task) ([]string, error) {
+// containerEnvironment returns what mapreduce.map.env or its like gives a task that
+// works in dir: first the list in that setting, then the settings below it.
+func containerEnvironment(t *Task, dir string) (env []string) {
+	setting := "mapreduce.map.env"
+	if t.runtime.Spec.Kind == task.Reduce {
+		setting = "mapreduce.reduce.env"
+	}
+	add := func(name, value string) {
+		env = append(env, name+"="+os.Expand(value, func(variable string) string {
+			if variable == "PWD" && dir != "" {
+				return dir
+			}
+			return os.Getenv(variable)
+		}))
+	}
+	for pair := range strings.SplitSeq(t.settings.String(setting, t.settings.String("mapred.child.env", "")), ",") {
+		if name, value, ok := strings.Cut(strings.TrimSpace(pair), "="); ok {
+			add(name, value)
+		}
+	}
+	for key := range t.runtime.Job.Settings.All() {
+		if name, ok := strings.CutPrefix(key, setting+"."); ok {
+			add(name, t.settings.String(key, ""))
+		}
+	}
+	return env
+}
+
+// environment returns this process's variables, then the container's, the job's,
+// the task's, and those of -cmdenv.
+func (e *executable) environment(t *Task, dir string) ([]string, error) {
 	c := t.runtime
-	env := slices.Clip(e.jobEnvironment)
+	env := slices.Concat(os.Environ(), containerEnvironment(t, dir), e.jobEnvironment)
 	env = appendSetting(env, "mapreduce.task.id", c.TaskID())
 	env = appendSetting(env, "mapreduce.task.attempt.id", c.AttemptID())
 	env = appendSetting(env, "mapreduce.task.ismap", strconv.FormatBool(c.Spec.Kind == task.Map))
@@ -51,8 +80,8 @@ func (e *executable) environment(t *Task) ([]string, error) {
 	env = appendSetting(env, "mapreduce.task.output.dir", workDir.URI())
 	env = append(env, splitVariables(t.settings.String("stream.addenvironment", ""))...)
 	env = append(env, "TMPDIR="+os.TempDir())
-	if e.dir != "" {
-		env = append(env, "PWD="+e.dir)
+	if dir != "" {
+		env = append(env, "PWD="+dir)
 	}
 	return env, workDir.FS.MkdirAll(c, workDir.Name)
 }

@@ -20,8 +20,9 @@ import (
 // An executable is a mapper, combiner or reducer that runs as a child process.
 type executable struct {
 	role, line string
-	path, dir  string
+	path       string
 	args       []string
+	folders    sidefiles.Folders
 
 	input, output    streamio.Protocol
 	ignoreExitStatus bool
@@ -36,7 +37,7 @@ type executable struct {
 // newExecutable reads the stream.PHASE settings, and finds the program.
 func newExecutable(role, line, phase string, settings *conf.Reader) (e *executable, err error) {
 	e = &executable{
-		role: role, line: line, dir: sidefiles.Dir(settings), args: child.SplitArgs(line),
+		role: role, line: line, folders: sidefiles.Folders{Shared: sidefiles.Dir(settings)}, args: child.SplitArgs(line),
 		ignoreExitStatus: !settings.Bool("stream.non.zero.exit.is.failure", true),
 		reporterPrefix:   reporterPrefix(settings),
 	}
@@ -50,7 +51,7 @@ func newExecutable(role, line, phase string, settings *conf.Reader) (e *executab
 	if len(e.args) == 0 {
 		return nil, fmt.Errorf("the %s's command is empty", role)
 	}
-	if e.path, err = child.Find(e.args[0], e.dir, "."); errors.Is(err, child.ErrNotFound) && javaClassName.MatchString(line) {
+	if e.path, err = child.Find(e.args[0], e.folders.Shared, "."); errors.Is(err, child.ErrNotFound) && javaClassName.MatchString(line) {
 		return nil, refusedClass("-"+role, line)
 	} else if err == nil {
 		e.path, e.args, err = child.Interpret(e.path, e.args)
@@ -109,15 +110,17 @@ func (e *executable) asReducer(classes streamio.Classes, order *commandOrder) co
 // run runs the program once. If emit is nil, its output and counters are dropped.
 func (e *executable) run(t *Task, classes streamio.Classes, emit func(key, value string), feed func(*streamio.Writer)) error {
 	e.setUp.Do(func() {
-		e.jobEnvironment, e.masker = jobEnvironment(t, e.role), secrets.NewMasker(t.runtime.Job.Settings)
+		e.jobEnvironment, e.masker = jobEnvironment(t, e.role), secrets.NewMasker(t.runtime.Job.Settings, e.line)
 	})
-	env, err := e.environment(t)
+	dir, release := e.folders.Take()
+	defer release()
+	env, err := e.environment(t, dir)
 	if err != nil {
 		return err
 	}
 	var feedErr error
 	command := child.Command{
-		Path: e.path, Args: e.args, Env: env, Dir: e.dir, IgnoreExitStatus: e.ignoreExitStatus,
+		Path: e.path, Args: e.args, Env: env, Dir: dir, IgnoreExitStatus: e.ignoreExitStatus,
 		Feed: func(stdin io.Writer) {
 			w := e.input.NewWriter(&childInput{stdin}, classes)
 			feed(w)
@@ -130,7 +133,7 @@ func (e *executable) run(t *Task, classes streamio.Classes, emit func(key, value
 			}
 			return e.output.Read(stdout, emit)
 		},
-		Log:  func(line []byte) bool { return e.log(t, e.masker.Replace(string(line)), emit != nil) },
+		Log:  func(line []byte) bool { return e.log(t, string(line), emit != nil) },
 		Stop: t.runtime.Halt,
 	}
 	if failure := command.Run(t.runtime); feedErr == nil && failure != nil {
@@ -169,14 +172,14 @@ func (e *executable) log(t *Task, line string, counts bool) bool {
 		if fields := strings.Split(strings.TrimSpace(counter), ","); len(fields) == 3 {
 			if amount, err := strconv.ParseInt(fields[2], 10, 64); err == nil {
 				if counts {
-					t.Counter(fields[0], fields[1]).Add(amount)
+					t.Counter(e.masker.Replace(fields[0]), e.masker.Replace(fields[1])).Add(amount)
 				}
 				return false
 			}
 		}
 		line = "not of the form " + e.reporterPrefix + "counter:GROUP,NAME,NUMBER: " + line
 	}
-	fmt.Fprintln(t.runtime.Job.Log, line)
+	fmt.Fprintln(t.runtime.Job.Log, e.masker.Replace(line))
 	return true
 }
 

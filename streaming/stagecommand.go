@@ -74,7 +74,7 @@ func givenSettings(site, settings *conf.Configuration) (flags []string) {
 		if old, ok := usual[key]; ok && old == value || key == "tmpfiles" || key == "tmparchives" || key == reducersSetting {
 			continue
 		}
-		if secrets.IsKey(key) || masker.Replace(value) != value {
+		if masker.Replace(secrets.Hide(key, value)) != value {
 			flags = append(flags, fmt.Sprintf(`-D %s"${%s:?}"`, shellQuote(key+"="), strings.ToUpper(variableName(key))))
 		} else {
 			flags = append(flags, "-D "+shellQuote(key+"="+value))

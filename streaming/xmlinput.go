@@ -25,6 +25,8 @@ func recordReaderInput(settings *conf.Reader) (InputFormat[string, string], erro
 	switch {
 	case len(format.begin) == 0 || len(format.end) == 0:
 		return nil, errors.New("-inputreader needs two marks, as in StreamXmlRecordReader,begin=<page>,end=</page>")
+	case bytes.Contains(format.begin, format.end):
+		return nil, fmt.Errorf("-inputreader: the end mark %q is part of the begin mark %q, which is not supported", format.end, format.begin)
 	case settings.Bool(prefix+"slowmatch", false):
 		return nil, errors.New("-inputreader: slowmatch=true, which takes the marks as Java's regular expressions, is not supported")
 	}

@@ -113,11 +113,9 @@ func runStreamingJob(ctx context.Context, args []string) error {
 func listSettings(w io.Writer, settings *conf.Configuration) {
 	masker := secrets.NewMasker(settings)
 	for key, value := range settings.All() {
-		if secrets.IsKey(key) {
-			value = secrets.Mask
-		} else if strings.HasSuffix(key, ".streamprocessor") {
+		if strings.HasSuffix(key, ".streamprocessor") {
 			value, _ = url.QueryUnescape(value)
 		}
-		fmt.Fprintf(w, "STREAM: %s=%s\n", key, masker.Replace(value))
+		fmt.Fprintf(w, "STREAM: %s=%s\n", key, masker.Replace(secrets.Hide(key, value)))
 	}
 }

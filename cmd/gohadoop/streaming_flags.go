@@ -174,6 +174,10 @@ func (f *streamingFlags) applyFormats(settings *conf.Configuration) {
 		if f.hasInputReader {
 			input = "org.apache.hadoop.streaming.StreamInputFormat"
 		}
+	default:
+		if f.hasInputReader && !strings.HasSuffix(f.inputFormat, "StreamInputFormat") {
+			f.warnings = append(f.warnings, "-inputreader has no effect with -inputformat "+f.inputFormat)
+		}
 	}
 	settings.Set("mapred.input.format.class", input)
 	output := cmp.Or(f.outputFormat, mapredPackage+"TextOutputFormat")

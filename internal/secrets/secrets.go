@@ -20,24 +20,39 @@ var (
 	secretKey = regexp.MustCompile(`(?i)(password|passwd|secret|passphrase|[._-]pass|[._-]pwd|token|credentials?|(secret|session|access|encryption|private|api)[._-]?key)$|\.account\.key\.`)
 	// These find a password in USER:PASSWORD@HOST, and in a URL's query or a list of variables.
 	secretInValue = []*regexp.Regexp{
-		regexp.MustCompile(`(?:^|//)[^\s:/@]+:([^\s/]+)@`),
+		regexp.MustCompile(`//[^\s:/@]+:([^\s/]+)@`),
+		regexp.MustCompile(`(?:^|\s)[^\s:/@]+:([^\s/]\S*)@`),
 		regexp.MustCompile(`(?i)(?:password|passwd|pwd|_pass|secret|token|(?:secret|access|api)_?key)=([^\s&;]+)`),
 	}
 )
 
-// IsKey reports whether a setting's whole value is secret.
-func IsKey(key string) bool { return secretKey.MatchString(key) }
+// Hide returns a setting's value without its own secrets, however short they are.
+func Hide(key, value string) string {
+	if secretKey.MatchString(key) {
+		return Mask
+	}
+	for _, pattern := range secretInValue {
+		for _, at := range slices.Backward(pattern.FindAllStringSubmatchIndex(value, -1)) {
+			value = value[:at[2]] + Mask + value[at[3]:]
+		}
+	}
+	return value
+}
 
-// NewMasker returns a replacer of the secrets in the settings.
-func NewMasker(settings *conf.Configuration) *strings.Replacer {
+// NewMasker returns a replacer of the secrets in the settings and in further texts.
+func NewMasker(settings *conf.Configuration, texts ...string) *strings.Replacer {
 	var found []string
+	texts = slices.Clip(texts)
 	for key := range settings.All() {
 		value, _, _ := settings.Lookup(key)
-		if IsKey(key) && value != "true" && value != "false" {
+		if secretKey.MatchString(key) && value != "true" && value != "false" {
 			found = append(found, value)
 		}
+		texts = append(texts, value)
+	}
+	for _, text := range texts {
 		for _, pattern := range secretInValue {
-			for _, match := range pattern.FindAllStringSubmatch(value, -1) {
+			for _, match := range pattern.FindAllStringSubmatch(text, -1) {
 				found = append(found, match[1])
 			}
 		}
