@@ -20,7 +20,8 @@ type OutputFormat[K, V any] interface {
 
 // A RecordWriter writes the records of one task.
 type RecordWriter[K, V any] interface {
-	// Write must not keep what key and value refer to.
+	// Write may keep strings, but must copy a slice or a map, which the caller of
+	// [Context.Emit] may reuse.
 	Write(key K, value V) error
 	// Close is called when the task ends. If it has failed, t.Context has ended.
 	Close() error
@@ -48,6 +49,9 @@ func writeOutput[K, V any](t *Task, format OutputFormat[K, V], counter string, b
 	if err != nil {
 		return t.finish(err)
 	}
+	_, isOurs := format.(checkedFormat)
+	_, wrapsAnother := format.(wrappedOutput[K, V])
+	t.outputMayKeep = !isOurs || wrapsAnother
 	records := padded.New(int64(0))
 	err = body(&Context[K, V]{t, func(key K, value V) {
 		*records++

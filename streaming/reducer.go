@@ -38,7 +38,9 @@ func ReduceTask[K, V, KO, VO any](f func(c *Context[KO, VO], groups iter.Seq[*Gr
 
 func identity[K, V any]() Reducer[K, V, K, V] {
 	return Reduce(func(c *Context[K, V], group *Group[K, V]) error {
-		group.borrowValues()
+		if !c.outputMayKeep {
+			group.borrowValues()
+		}
 		for group.next() {
 			c.Emit(group.key, group.value)
 		}

@@ -20,6 +20,9 @@ type Task struct {
 	outputName   string
 	namedOutputs map[string]io.Closer
 
+	// outputMayKeep is set if records go to code that is not ours, so that none may be lent.
+	outputMayKeep bool
+
 	split    Split
 	position func() string
 	// sampling is set while the mapper runs only for its keys to be sampled.

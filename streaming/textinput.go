@@ -76,7 +76,7 @@ func (f textInput) Read(t *Task, split Split, yield func(int64, string) bool) er
 		if reader.LineOffset == 0 && !f.anyEncoding && isUTF16(line) {
 			return errUTF16
 		}
-		if !f.lends {
+		if !f.lends || t.outputMayKeep {
 			line = blocks.Keep(line)
 		}
 		if !yield(reader.LineOffset, asString(line)) {
