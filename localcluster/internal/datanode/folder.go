@@ -151,8 +151,13 @@ func (v folderVolume) open(r *replica, write bool) (content, error) {
 	return f, nil
 }
 
+// restamp syncs the new name, or a loss of power could leave the journal with a
+// stamp that no replica has.
 func (v folderVolume) restamp(r *replica, stamp uint64) error {
-	return v.root.Rename(metaName(r.id, r.stamp), metaName(r.id, stamp))
+	if err := v.root.Rename(metaName(r.id, r.stamp), metaName(r.id, stamp)); err != nil {
+		return err
+	}
+	return disk.SyncDir(filepath.Join(v.root.Name(), path.Dir(dataName(r.id))))
 }
 
 func (v folderVolume) remove(r *replica) error {

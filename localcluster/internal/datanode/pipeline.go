@@ -94,8 +94,13 @@ func (n *Node) join(op *hdfspb.WriteBlockOp, checksum datatransfer.Checksum) (*w
 			n.Delete(id) // its file was deleted first, so nothing else would
 		}
 		return w, err
-	case hdfspb.WriteStage_SETUP_APPEND, hdfspb.WriteStage_SETUP_APPEND_RECOVERY,
-		hdfspb.WriteStage_SETUP_STREAMING_RECOVERY, hdfspb.WriteStage_CLOSE_RECOVERY:
+	case hdfspb.WriteStage_SETUP_APPEND:
+		// Bytes past the file's end would be taken for the new ones, sent twice.
+		if r, _ := n.Replica(id); r.Length > op.GetMinBytesReceived() {
+			return nil, fmt.Errorf("the replica has %d bytes, and the append starts at %d", r.Length, op.GetMinBytesReceived())
+		}
+		fallthrough
+	case hdfspb.WriteStage_SETUP_APPEND_RECOVERY, hdfspb.WriteStage_SETUP_STREAMING_RECOVERY, hdfspb.WriteStage_CLOSE_RECOVERY:
 		return n.reopen(id, stamp, op.GetLatestGenerationStamp(), op.GetMinBytesReceived())
 	}
 	return nil, fmt.Errorf("a client cannot start a write at stage %v", op.GetStage())

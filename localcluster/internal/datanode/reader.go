@@ -155,6 +155,12 @@ func (n *Node) Copy(src Block, target *Node, dst Block) error {
 		return err
 	}
 	defer in.close()
+	// A bad replica may hold bytes that src has lost, so it gives way only to a sound one.
+	if old, _ := target.Replica(dst.ID); old.Length > 0 {
+		if err := in.scan(0, dst.Length, func(datatransfer.Packet) error { return nil }); err != nil {
+			return err
+		}
+	}
 	out, err := target.create(dst.ID, 0, in.kind, func(old *replica) bool { return old != in.replica && old.stamp <= dst.Stamp })
 	if err != nil {
 		return err
@@ -164,6 +170,10 @@ func (n *Node) Copy(src Block, target *Node, dst Block) error {
 		return err
 	}
 	// The source may have been synced, and may be deleted next.
+	if err := out.content.sync(); err != nil {
+		return err
+	}
+	// The source may have been hsynced, and may be deleted next.
 	if err := out.content.sync(); err != nil {
 		return err
 	}

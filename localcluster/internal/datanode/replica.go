@@ -121,14 +121,19 @@ func (n *Node) Fence(id uint64) {
 	}
 }
 
-// Restamp gives a replica a newer generation stamp.
-func (n *Node) Restamp(id, stamp uint64) error {
-	r, err := n.lock(id)
+// Seal ends a recovery: it gives a replica of b's length b's newer stamp, and
+// shuts out a writer that has come back since Fence.
+func (n *Node) Seal(b Block) error {
+	r, err := n.lock(b.ID)
 	if err != nil {
 		return err
 	}
 	defer r.mu.Unlock()
-	return n.restampLocked(r, stamp)
+	r.writer = nil
+	if r.length != b.Length {
+		return fmt.Errorf("the replica has %d bytes, not %d", r.length, b.Length)
+	}
+	return n.restampLocked(r, b.Stamp)
 }
 
 func (n *Node) restampLocked(r *replica, stamp uint64) error {

@@ -81,12 +81,20 @@ type testWriter struct {
 	response hdfspb.BlockOpResponse
 }
 
+// write starts a write at the end of the first node's replica.
 func (c testCluster) write(t *testing.T, stage hdfspb.WriteStage, checksum datatransfer.Checksum) *testWriter {
+	r, _ := c[0].Replica(testID)
+	return c.writeAt(t, r.Length, stage, checksum)
+}
+
+func (c testCluster) writeAt(t *testing.T, offset int64, stage hdfspb.WriteStage, checksum datatransfer.Checksum) *testWriter {
+	op := writeOp(stage, checksum, c[1:]...)
+	op.MinBytesReceived = &offset
 	conn, err := net.Dial("tcp", c[0].Addr())
 	check(t, err)
 	t.Cleanup(func() { conn.Close() })
 	w := &testWriter{t: t, conn: bufio.NewReadWriter(bufio.NewReader(conn), bufio.NewWriter(conn)), checksum: checksum}
-	check(t, datatransfer.WriteOp(w.conn.Writer, datatransfer.OpWriteBlock, writeOp(stage, checksum, c[1:]...)),
+	check(t, datatransfer.WriteOp(w.conn.Writer, datatransfer.OpWriteBlock, op),
 		w.conn.Flush(), datatransfer.ReadMessage(w.conn.Reader, &w.response))
 	return w
 }
@@ -164,7 +172,12 @@ func TestBadWritesChangeNothing(t *testing.T) {
 	c.write(t, hdfspb.WriteStage_SETUP_CREATE, crc32c).send(0, 16, ok)
 	c.write(t, hdfspb.WriteStage_SETUP_APPEND, crc32c).sendPacket(encodePacket(16, []byte("x"), []byte("sums")), hdfspb.Status_ERROR_CHECKSUM)
 	c.write(t, hdfspb.WriteStage_SETUP_APPEND, crc32c).send(32, 48, failed)
-	for _, w := range []*testWriter{c.write(t, hdfspb.WriteStage_SETUP_CREATE, crc32c), c.write(t, hdfspb.WriteStage_SETUP_APPEND, datatransfer.Checksum{})} {
+	for _, w := range []*testWriter{
+		c.write(t, hdfspb.WriteStage_SETUP_CREATE, crc32c),
+		c.write(t, hdfspb.WriteStage_SETUP_APPEND, datatransfer.Checksum{}),
+		c.writeAt(t, 15, hdfspb.WriteStage_SETUP_APPEND, crc32c),
+		c.writeAt(t, 17, hdfspb.WriteStage_SETUP_APPEND, crc32c),
+	} {
 		if w.response.GetStatus() != failed {
 			t.Errorf("got %v", &w.response)
 		}
@@ -180,6 +193,44 @@ func TestAppendDoesNotHideDamageInTheLastChunk(t *testing.T) {
 	w.send(5, 9, ok)
 	if err := c[0].WriteBlockTo(io.Discard, Block{testID, testStamp, 9}, 0); !errors.Is(err, datatransfer.ErrChecksum) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSealShutsOutAWriterThatCameBack(t *testing.T) {
+	c := startNodes(t, t.TempDir())
+	c.write(t, hdfspb.WriteStage_SETUP_CREATE, crc32c).send(0, 16, ok)
+	c[0].Fence(testID)
+	c.write(t, hdfspb.WriteStage_SETUP_STREAMING_RECOVERY, crc32c).send(16, 32, ok)
+	if c[0].Seal(Block{testID, testStamp + 1, 16}) == nil {
+		t.Error("a replica of 32 bytes was sealed at 16")
+	}
+	w := c.write(t, hdfspb.WriteStage_SETUP_STREAMING_RECOVERY, crc32c)
+	check(t, c[0].Seal(Block{testID, testStamp + 1, 32}))
+	w.send(32, 48, failed)
+	wantReplica(t, c[0], 32)
+}
+
+var errNoSync = errors.New("cannot sync")
+
+type (
+	unsyncableVolume  struct{ volume }
+	unsyncableContent struct{ content }
+)
+
+func (v unsyncableVolume) create(r *replica, checksum datatransfer.Checksum) (content, error) {
+	created, err := v.volume.create(r, checksum)
+	return unsyncableContent{created}, err
+}
+
+func (unsyncableContent) sync() error { return errNoSync }
+
+func TestCopyCountsOnlyOnceItIsOnDisk(t *testing.T) {
+	c, whole := startNodes(t, "", ""), Block{testID, testStamp, 16}
+	c[1].volume = unsyncableVolume{c[1].volume}
+	c[:1].write(t, hdfspb.WriteStage_SETUP_CREATE, crc32c).send(0, 16, ok)
+	err := c[0].Copy(whole, c[1], whole)
+	if r, _ := c[1].Replica(testID); !errors.Is(err, errNoSync) || r.Stamp != 0 {
+		t.Errorf("got %+v, %v", r, err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package namenode
 
 import (
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -125,6 +126,10 @@ func (o *op) recoverFile(file *inode) bool {
 		node.Fence(open.id)
 	}
 	found := o.replicasOf(open)
+	if nodes := open.pipeline.nodes; nodes != nil {
+		// Not every client takes a new stamp to append, so a node that was left out may look up to date.
+		found.good = slices.DeleteFunc(found.good, func(node *datanode.Node) bool { return !slices.Contains(nodes, node) })
+	}
 	if len(found.good) == 0 {
 		found.good = found.corrupt // most of their bytes are likely to be right
 	}
@@ -141,7 +146,7 @@ func (o *op) recoverFile(file *inode) bool {
 	}
 	stamp, restamped := o.newStamp(), false
 	for _, node := range longest {
-		restamped = node.Restamp(open.id, stamp) == nil || restamped
+		restamped = node.Seal(datanode.Block{ID: open.id, Stamp: stamp, Length: length}) == nil || restamped
 	}
 	switch held := o.longestReplica(open); {
 	case restamped:

@@ -36,6 +36,12 @@ func (o *op) truncate(request *hdfspb.TruncateRequest) (proto.Message, error) {
 	for ; rest >= file.blocks[kept].length; kept++ {
 		rest -= file.blocks[kept].length
 	}
+	onBoundary := rest == 0
+	// An append would grow a short last block, which a snapshot may hold in mid-file.
+	if onBoundary && kept > 0 && file.blocks[kept-1].refs > 1 && file.blocks[kept-1].length < file.blockSize {
+		kept--
+		rest = file.blocks[kept].length
+	}
 	var stub *block
 	if rest > 0 {
 		if stub, err = o.copyStart(file.blocks[kept], rest); err != nil {
@@ -52,7 +58,7 @@ func (o *op) truncate(request *hdfspb.TruncateRequest) (proto.Message, error) {
 		}
 		file.mtime = o.now
 	})
-	return answer(stub == nil)
+	return answer(onBoundary)
 }
 
 // copyStart makes a new block from the start of b. Cutting b itself would harm
