@@ -21,13 +21,17 @@ type goroutines struct {
 	workers []*shuffle.Worker // one for each slot, made on first use
 }
 
-func newGoroutines(slots, arena int, runMemory int64, tempDir string) *goroutines {
+// smallInput is a size at which a job is over before preparing for a long one pays.
+const smallInput = 256 << 10
+
+func newGoroutines(slots, arena int, runMemory, inputSize int64, tempDir string) *goroutines {
 	// Up to as much garbage again piles up between collections.
 	ballast := min(max(runMemory/8, minBallast), maxBallast)
-	return &goroutines{
-		store: shuffle.NewStore(runMemory-2*ballast, tempDir), arena: arena,
-		ballast: make([]byte, ballast), workers: make([]*shuffle.Worker, slots),
+	g := &goroutines{store: shuffle.NewStore(runMemory-2*ballast, tempDir), arena: arena, workers: make([]*shuffle.Worker, slots)}
+	if g.store.Small = inputSize < smallInput; !g.store.Small {
+		g.ballast = make([]byte, ballast)
 	}
+	return g
 }
 
 func (g *goroutines) run(c *task.Context, slot int, input []shuffle.Run) ([][]shuffle.Run, error) {

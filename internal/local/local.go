@@ -91,7 +91,7 @@ func (r *runner) startExecutor(fork bool) (err error) {
 	if fork {
 		r.executor, err = newProcesses(arena, r.tempDir)
 	} else {
-		r.executor = newGoroutines(r.Resources.Cores, arena, runMemory, r.tempDir)
+		r.executor = newGoroutines(r.Resources.Cores, arena, runMemory, inputSize, r.tempDir)
 	}
 	return err
 }

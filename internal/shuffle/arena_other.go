@@ -4,4 +4,6 @@ package shuffle
 
 func allocate(size int) ([]byte, error) { return make([]byte, size), nil }
 
+func preferHugePages([]byte) {}
+
 func release([]byte) {}

@@ -15,7 +15,6 @@ func allocate(size int) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("allocate %d bytes of sort memory: %w", size, err)
 	}
-	preferHugePages(arena)
 	return arena, nil
 }
 

@@ -12,6 +12,10 @@ const slabSize = 4 << 20
 // A Store owns a job's runs: in memory up to a limit, and then in temporary
 // files. It is safe for concurrent use.
 type Store struct {
+	// Small says that there will be little data, and no need for huge pages,
+	// each of which takes long to clear. Set it before the store is used.
+	Small bool
+
 	dir string
 
 	mu     sync.Mutex
@@ -50,10 +54,14 @@ func (s *Store) takeSlab() ([]byte, error) {
 
 func (s *Store) allocate(size int) ([]byte, error) {
 	arena, err := allocate(size)
-	if err == nil {
-		s.arenas = append(s.arenas, arena)
+	if err != nil {
+		return nil, err
 	}
-	return arena, err
+	if !s.Small {
+		preferHugePages(arena)
+	}
+	s.arenas = append(s.arenas, arena)
+	return arena, nil
 }
 
 // Hold puts off the effect of closing the worker's store until release is called.
