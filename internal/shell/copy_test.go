@@ -188,3 +188,21 @@ func TestDoubtfulOperandsChangeNothing(t *testing.T) {
 	equal(t, f.must("-cat", "/*"), "/a/b/c")
 	expectTree(t, dir, map[string]string{"m": "old"})
 }
+
+func TestGetKeepsCopiedChecksumsAndDropsStaleOnes(t *testing.T) {
+	f := start(t, localcluster.Options{})
+	t.Chdir(t.TempDir())
+	shelltest.WriteFile(t, "content", "copied")
+	shelltest.WriteFile(t, "out/.b.crc", "stale")
+	f.must("-mkdir", "/d")
+	for _, name := range []string{".a.crc", "a", "b"} {
+		f.must("-put", "content", "/d/"+name)
+	}
+	f.must("-get", "-f", "-t", "1", "/d/*", "out")
+	if kept, err := os.ReadFile("out/.a.crc"); string(kept) != "copied" {
+		t.Errorf("the copy of .a.crc is %q, %v", kept, err)
+	}
+	if _, err := os.Stat("out/.b.crc"); err == nil {
+		t.Error("b has the checksums of an earlier file")
+	}
+}

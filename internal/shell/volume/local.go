@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gohadoop/gohadoop/internal/storage"
@@ -21,6 +22,10 @@ type Local struct {
 	umask     Perm
 	blockSize int64
 	accounts  accounts
+
+	mu sync.Mutex
+	// placedChecksums are the .crc files that this command has itself put in place.
+	placedChecksums map[string]bool
 }
 
 // Address implements [Volume].

@@ -132,15 +132,24 @@ func (l *Local) MkdirAll(ctx context.Context, name string, perm Perm) error {
 }
 
 // Rename implements [Volume].
-func (*Local) Rename(_ context.Context, from, to string, mode RenameMode) error {
+func (l *Local) Rename(_ context.Context, from, to string, mode RenameMode) error {
+	if path.Ext(to) == ".crc" {
+		l.mu.Lock()
+		l.placedChecksums[to] = true
+		l.mu.Unlock()
+	}
 	if _, err := os.Lstat(to); err == nil && mode != Replace {
 		return &fs.PathError{Op: "rename", Path: to, Err: fs.ErrExist}
 	}
 	if err := os.Rename(from, to); err != nil {
 		return &fs.PathError{Op: "rename", Path: from, Err: errors.Unwrap(err)}
 	}
-	if os.Rename(ChecksumName(from), ChecksumName(to)) != nil && mode == Replace {
-		dropChecksums(to)
+	if os.Rename(ChecksumName(from), ChecksumName(to)) != nil {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if !l.placedChecksums[ChecksumName(to)] {
+			dropChecksums(to)
+		}
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func NewSet(settings *conf.Configuration, umask Perm) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	local := &Local{umask: umask, blockSize: settings.Reader().Bytes("fs.local.block.size", 32<<20)}
+	local := &Local{umask: umask, placedChecksums: map[string]bool{}, blockSize: settings.Reader().Bytes("fs.local.block.size", 32<<20)}
 	return &Set{resolver: resolver, local: local, remote: map[*hdfsfs.Client]*HDFS{}}, nil
 }
 
