@@ -33,9 +33,12 @@ func main() {
 }
 
 func run(args []string) int {
-	// Building kong's model would be a good part of the time of one -ls.
+	// Building kong's model would be a good part of the time of one -ls, or of a small job.
 	if len(args) > 0 && shellTools[args[0]] != nil {
 		return process.Run("gohadoop", func(ctx context.Context) error { return runShell(ctx, shellTools[args[0]](), args[1:]) })
+	}
+	if len(args) > 0 && args[0] == "streaming" {
+		return process.Run("gohadoop", (&streamingCommand{args[1:]}).Run)
 	}
 	parser := kong.Must(&commandLine{},
 		kong.Name("gohadoop"),

@@ -29,8 +29,9 @@ func RunJob(name string, run func(progress func(maps, reduces float64), log io.W
 	// Losing the reader of stderr must not end the job before it has cleaned up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	// Large records make much garbage, which the job's memory budget does not cover.
+	// A job that is over at once needs no collection at all.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50)
+		time.AfterFunc(50*time.Millisecond, func() { debug.SetGCPercent(50) })
 	}
 	d := &display{out: os.Stderr, start: time.Now()}
 	if term.IsTerminal(int(os.Stderr.Fd())) {
