@@ -53,7 +53,11 @@ func (c *Call) Context() context.Context { return c.conn.ctx }
 
 // Decode reads the request, and may be called once.
 func (c *Call) Decode(request proto.Message) error {
-	if err := c.request.decode(request); err != nil {
+	err := c.request.checkFields(request)
+	if err == nil {
+		err = c.request.decode(request)
+	}
+	if err != nil {
 		return serverException.coded(commonpb.ErrorCode_FATAL_DESERIALIZING_REQUEST, "Cannot decode the request of %s: %v", c.Method, err)
 	}
 	return nil
